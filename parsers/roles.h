@@ -1,0 +1,14 @@
+/* Decides what each column of a log's lines is: counter, epoch, duration, rate or clock. */
+#pragma once
+
+#include "parsers/catalog.h"
+#include "parsers/columns.h"
+
+/* What was found. */
+typedef struct {
+    bool step, epoch, timer, clock;
+    bool timer_named; /* the timer's name alone says that it times training steps */
+} Roles;
+
+/* Sets each column's `field`. */
+Roles roles_assign(Lexicon lexicon, GPtrArray *columns);
