@@ -1,0 +1,138 @@
+#include "analyzer/detect/segments.h"
+
+#include <stdlib.h>
+
+enum {
+    SHORTEST = 3
+};
+
+/* Set by simulation; docs/diagnoses.md has the false-alarm rate that it gives. */
+static const double LEAST_Z = 5;
+
+typedef struct {
+    double *sums; /* of the values before each index */
+    Noise noise;
+    double least_change;
+} Search;
+
+static double mean_in(const Search *search, size_t from, size_t to) {
+    return (search->sums[to] - search->sums[from]) / (double)(to - from);
+}
+
+/* At least 1 for a change that is both large enough and sure enough. */
+static double strength(const Search *search, size_t from, size_t cut, size_t to) {
+    double change = fabs(mean_in(search, from, cut) - mean_in(search, cut, to));
+    double error = noise_of_difference(&search->noise, (double)(cut - from), (double)(to - cut));
+    return change / fmax(search->least_change, LEAST_Z * error);
+}
+
+static size_t best_cut(const Search *search, size_t from, size_t to, double *gain) {
+    size_t best = 0;
+    *gain = -1;
+    for (size_t cut = from + SHORTEST; cut + SHORTEST <= to; cut++) {
+        double left = (double)(cut - from);
+        double length = (double)(to - from);
+        double lead = (search->sums[cut] - search->sums[from]) * length -
+                      (search->sums[to] - search->sums[from]) * left;
+        double candidate = lead * lead / (left * (length - left) * length);
+        if (candidate > *gain) {
+            *gain = candidate;
+            best = cut;
+        }
+    }
+    return best;
+}
+
+/* The best cut that holds up in any of the seeded windows, or 0. */
+static size_t seeded_cut(const Search *search, size_t from, size_t to) {
+    size_t best = 0;
+    double best_gain = 0;
+    for (size_t length = to - from; length >= 2 * (size_t)SHORTEST; length /= 2) {
+        for (size_t start = from; start < to; start += length / 2) {
+            size_t end = MIN(start + length, to);
+            double gain = 0;
+            size_t cut = best_cut(search, end - length, end, &gain);
+            if (gain > best_gain && strength(search, end - length, cut, end) >= 0.8) {
+                best = cut;
+                best_gain = gain;
+            }
+            if (end == to)
+                break;
+        }
+    }
+    return best;
+}
+
+static void split(const Search *search, Segments *segments) {
+    for (size_t s = 0; s < segments->count && segments->count < MOST_SEGMENTS;) {
+        size_t cut = seeded_cut(search, segments->start[s], segments->start[s + 1]);
+        if (!cut) {
+            s++;
+            continue;
+        }
+        for (size_t later = ++segments->count; later > s + 1; later--)
+            segments->start[later] = segments->start[later - 1];
+        segments->start[s + 1] = cut;
+    }
+}
+
+static void merge_weakest(const Search *search, Segments *segments) {
+    while (segments->count > 1) {
+        size_t weakest = 0;
+        double least = 1;
+        for (size_t s = 1; s < segments->count; s++) {
+            double held = strength(search, segments->start[s - 1], segments->start[s],
+                                   segments->start[s + 1]);
+            if (held < least) {
+                least = held;
+                weakest = s;
+            }
+        }
+        if (!weakest)
+            return;
+        for (size_t s = weakest; s < segments->count; s++)
+            segments->start[s] = segments->start[s + 1];
+        segments->count--;
+    }
+}
+
+Segments segments_find(const double *values, size_t count, double least_change) {
+    g_autofree double *sums = g_new0(double, count + 1);
+    for (size_t i = 0; i < count; i++)
+        sums[i + 1] = sums[i] + values[i];
+    Search search = {sums, noise_measure(values, count), least_change};
+    Segments segments = {.start = {0, count}, .count = 1};
+    split(&search, &segments);
+    merge_weakest(&search, &segments);
+    for (size_t s = 1; s < segments.count; s++) {
+        double gain = 0;
+        segments.start[s] = best_cut(&search, segments.start[s - 1], segments.start[s + 1], &gain);
+    }
+    for (size_t s = 0; s < segments.count; s++)
+        segments.mean[s] = mean_in(&search, segments.start[s], segments.start[s + 1]);
+    return segments;
+}
+
+double segments_suddenness(const Segments *segments, const double *values) {
+    double at_borders = 0;
+    double in_all = 0;
+    for (size_t s = 1; s < segments->count; s++) {
+        size_t cut = segments->start[s];
+        size_t reach = MAX(MIN(cut - segments->start[s - 1], segments->start[s + 1] - cut) / 4, 2);
+        double jump = 0;
+        for (size_t i = 0; i < reach; i++)
+            jump += (values[cut + i] - values[cut - 1 - i]) / (double)reach;
+        at_borders += fabs(jump);
+        in_all += fabs(segments->mean[s] - segments->mean[s - 1]);
+    }
+    return in_all > 0 ? at_borders / in_all : 0;
+}
+
+double segments_misfit(const Segments *segments, const double *values) {
+    double squares = 0;
+    for (size_t s = 0; s < segments->count; s++) {
+        for (size_t i = segments->start[s]; i < segments->start[s + 1]; i++)
+            squares += (values[i] - segments->mean[s]) * (values[i] - segments->mean[s]);
+    }
+    return squares;
+}

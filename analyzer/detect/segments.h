@@ -1,0 +1,24 @@
+/* Cuts a series of log paces into level stretches by seeded binary segmentation: O(n log n) for
+ * each cut, and it finds a short slow stretch that a single cut would miss. */
+#pragma once
+
+#include "analyzer/detect/stats.h"
+
+enum {
+    MOST_SEGMENTS = 48
+};
+
+typedef struct {
+    size_t start[MOST_SEGMENTS + 1]; /* the last entry is the end of the series */
+    double mean[MOST_SEGMENTS];
+    size_t count;
+} Segments;
+
+/* Neighbours differ by at least `least_change`, and by more than the noise explains. */
+Segments segments_find(const double *values, size_t count, double least_change);
+
+/* The part of the changes between segments that happens right at their borders: 1 for true steps.
+ */
+double segments_suddenness(const Segments *segments, const double *values);
+
+double segments_misfit(const Segments *segments, const double *values);

@@ -1,0 +1,153 @@
+#include "analyzer/detect/series.h"
+
+enum {
+    ESTIMATE_FROM = 4096 /* intervals, spread over the run */
+};
+
+static void find_attempts(Series *series) {
+    for (guint i = 1, from = 0; i <= series->count; i++) {
+        if (i == series->count || series->at[i].flags & STARTS_ATTEMPT) {
+            g_array_append_vals(series->attempts, &(Attempt){from, i, NAN}, 1);
+            from = i;
+        }
+    }
+}
+
+static uint8_t heard_bit(const char *name) {
+    return g_str_equal(name, "evaluation")   ? HEARD_EVALUATION
+           : g_str_equal(name, "checkpoint") ? HEARD_CHECKPOINT
+           : g_str_equal(name, "logging")    ? HEARD_LOGGING
+                                             : 0;
+}
+
+static void hear_marks(Series *series) {
+    const GArray *marks = series->timeline->marks;
+    for (guint m = 0, i = 0; m < marks->len; m++) {
+        const Mark *mark = &g_array_index(marks, Mark, m);
+        while (i < series->count && series->at[i].record <= mark->record)
+            i++;
+        if (i < series->count && !(series->at[i].flags & OWN_CLOCK))
+            series->heard[i] |= heard_bit(mark->name);
+    }
+}
+
+static void measure_stride(Series *series) {
+    g_autoptr(GArray) strides = stats_values_new();
+    guint gaps = 0;
+    for (guint i = 1; i < series->count; i += 1 + series->count / ESTIMATE_FROM) {
+        double since = (double)series->at[i].step - series->at[i - 1].step;
+        if (since > 0) {
+            stats_values_add(strides, since);
+            gaps += since > series->at[i].steps;
+        }
+    }
+    series->stride = strides->len ? (int)stats_quantile_of(strides, 0.5) : 1;
+    series->sampled = gaps * 2 > strides->len;
+}
+
+/* From the smaller differences at the best of three lags, which a short period cannot inflate. */
+static double measure_noise(const Series *series) {
+    const double share = 0.4;
+    const double deviations_at_share = 0.742;
+    double noise = INFINITY;
+    g_autoptr(GArray) differences = stats_values_new();
+    for (guint lag = 1; lag <= 3; lag++) {
+        g_array_set_size(differences, 0);
+        for (guint i = lag; i < series->count; i += 1 + series->count / ESTIMATE_FROM) {
+            stats_values_add(differences, fabs(log(interval_pace(&series->at[i]) /
+                                                   interval_pace(&series->at[i - lag]))));
+        }
+        noise = fmin(noise, stats_quantile_of(differences, share) / deviations_at_share);
+    }
+    return isfinite(noise) ? noise : 0;
+}
+
+Series *series_new(const Timeline *timeline, int workers, GPtrArray *patterns) {
+    Series *series = g_new(Series, 1);
+    guint count = timeline->steps->len;
+    *series = (Series){.timeline = timeline,
+                       .at = (const Interval *)timeline->steps->data,
+                       .count = count,
+                       .pace = g_new(float, count),
+                       .level = g_new(float, count),
+                       .heard = g_new0(uint8_t, count),
+                       .spikes = g_array_new(FALSE, FALSE, sizeof(Spike)),
+                       .attempts = g_array_new(FALSE, FALSE, sizeof(Attempt)),
+                       .workers = workers,
+                       .patterns = patterns};
+    find_attempts(series);
+    hear_marks(series);
+    measure_stride(series);
+    series->noise = measure_noise(series);
+    return series;
+}
+
+void series_free(Series *series) {
+    if (series) {
+        g_free(series->pace);
+        g_free(series->level);
+        g_free(series->ramp);
+        g_free(series->heard);
+        g_array_unref(series->spikes);
+        g_array_unref(series->attempts);
+        g_free(series);
+    }
+}
+
+bool series_opens_epoch(const Series *series, guint i) {
+    bool next_opens_one = i + 1 < series->count && series->at[i + 1].flags & STARTS_EPOCH;
+    bool last_opened_one = i > 0 && series->at[i - 1].flags & STARTS_EPOCH;
+    return series->at[i].flags & STARTS_EPOCH && !next_opens_one &&
+           !(last_opened_one && i + 1 == series->count);
+}
+
+void series_claim(const Series *series, Account *account, Spike *spike, double most, double times) {
+    float taken = (float)CLAMP(most, 0, spike->left);
+    spike->left -= taken;
+    series_charge(series, account, spike->index, taken * times);
+}
+
+const Mark *series_mark_in(const Series *series, guint i, const char *name) {
+    const GArray *marks = series->timeline->marks;
+    guint end = 0;
+    for (guint high = marks->len; end < high;) {
+        guint middle = end + (high - end) / 2;
+        if (g_array_index(marks, Mark, middle).record < series->at[i].record) {
+            end = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    while (end-- > 0 &&
+           (i == 0 || g_array_index(marks, Mark, end).record >= series->at[i - 1].record)) {
+        const Mark *mark = &g_array_index(marks, Mark, end);
+        if (name ? g_str_equal(mark->name, name) : mark->message)
+            return mark;
+    }
+    return NULL;
+}
+
+Pattern *series_add_pattern(const Series *series, const char *name, guint first, guint last,
+                            guint focus) {
+    Pattern *pattern = pattern_add(series->patterns, name);
+    pattern->from_log = true;
+    pattern->first = first;
+    pattern->last = last;
+    pattern->focus = focus;
+    return pattern;
+}
+
+void series_note_slow(const Series *series, Pattern *pattern, guint i) {
+    const Interval *interval = &series->at[i];
+    if (isnan(interval->clock))
+        return;
+    Window window = {interval->clock - interval_pace(interval) * series_span(series, i),
+                     interval->clock};
+    Window *last =
+        pattern->slow->len ? &g_array_index(pattern->slow, Window, pattern->slow->len - 1) : NULL;
+    if (last && window.from <= last->to + 1 && window.to >= last->to) {
+        last->to = window.to;
+    } else {
+        g_array_append_val(pattern->slow, window);
+    }
+}

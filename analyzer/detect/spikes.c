@@ -1,0 +1,142 @@
+/* Separates spikes from the local pace. The pace is judged on both sides of each interval and the
+ * slower side counts, so that neither edge of a shift or a ramp is taken for a spike. */
+#include "analyzer/detect/detectors.h"
+
+enum {
+    WINDOW = 9,
+    LONG_INTERVAL = 20, /* steps: a last interval this long that is slow is a new pace, no spike */
+    LASTING_INTERVALS = 3,
+    WARM_UP_STEPS = 10,
+};
+
+static const double LEAST_RATIO = 1.3;
+static const double LEAST_DEVIATIONS = 3.5;
+static const double RATIO_AMONG_FEW = 3;
+static const double WARM_UP_RATIO = 1.5;
+
+/* Just under the median, so that spikes on every other step leave it alone. */
+static float low_median(const float *sorted, guint count) {
+    return sorted[count > 2 ? (count - 2) / 2 : 0];
+}
+
+static void replace_sorted(float *sorted, guint count, guint place, float value) {
+    for (; place > 0 && sorted[place - 1] > value; place--)
+        sorted[place] = sorted[place - 1];
+    for (; place + 1 < count && sorted[place + 1] < value; place++)
+        sorted[place] = sorted[place + 1];
+    sorted[place] = value;
+}
+
+/* trailing[i] becomes the pace of the window that ends at i. */
+static void roll(const float *pace, guint count, float *trailing) {
+    float sorted[WINDOW] = {0};
+    for (guint i = 0; i < count; i++) {
+        guint place = i;
+        if (i >= WINDOW) {
+            for (place = 0; place < WINDOW - 1 && sorted[place] != pace[i - WINDOW];)
+                place++;
+        }
+        guint size = MIN(i + 1, (guint)WINDOW);
+        replace_sorted(sorted, size, place, pace[i]);
+        trailing[i] = low_median(sorted, size);
+    }
+}
+
+static float pace_of(const float *pace, guint count) {
+    float sorted[WINDOW] = {0};
+    for (guint i = 0; i < count; i++)
+        replace_sorted(sorted, i + 1, i, pace[i]);
+    return count > 0 ? low_median(sorted, count) : NAN;
+}
+
+/* Where a slow stretch begins that lasts to the attempt's end; `to` if there is none. */
+static guint lasting_tail(const Series *series, const Attempt *attempt, double ratio) {
+    guint count = attempt->to - attempt->from;
+    for (guint length = MIN(count - 1, (guint)WINDOW); length >= 1; length--) {
+        guint start = attempt->to - length;
+        guint before = MIN(start - attempt->from, (guint)WINDOW);
+        double usual = pace_of(series->pace + start - before, before);
+        double steps = 0;
+        guint i = start;
+        for (; i < attempt->to && series->pace[i] > ratio * usual; i++)
+            steps += series->at[i].steps;
+        bool lasts = length >= LASTING_INTERVALS ||
+                     (count < 2 * FEW_INTERVALS && (length >= 2 || steps >= LONG_INTERVAL));
+        if (i == attempt->to && lasts)
+            return start;
+    }
+    return attempt->to;
+}
+
+static void judge(Series *series, guint i, float high, float low, double ratio) {
+    const Interval *interval = &series->at[i];
+    double excess = interval->seconds - (double)high * interval->steps;
+    if (series->pace[i] > high * ratio && excess > 2 * interval->resolution) {
+        g_array_append_vals(series->spikes, &(Spike){i, (float)excess, (float)excess}, 1);
+        series->pace[i] = high;
+    } else if (series->pace[i] * ratio < low) {
+        series->pace[i] = low; /* a short last batch, or a queue that filled during a pause */
+    }
+}
+
+static void scan_few(Series *series, const Attempt *attempt) {
+    guint count = attempt->to - attempt->from;
+    guint tail = lasting_tail(series, attempt, RATIO_AMONG_FEW / 1.5);
+    double paces[FEW_INTERVALS];
+    for (guint i = attempt->from; i < tail; i++)
+        paces[i - attempt->from] = series->pace[i];
+    float usual = (float)stats_quantile(paces, tail - attempt->from, 0.45);
+    for (guint i = attempt->from; count > 1 && i < tail; i++) {
+        judge(series, i, usual, 0, i == attempt->from ? WARM_UP_RATIO : RATIO_AMONG_FEW);
+    }
+}
+
+static void scan_attempt(Series *series, const Attempt *attempt) {
+    double ratio = fmax(LEAST_RATIO, exp(LEAST_DEVIATIONS * series->noise));
+    guint tail = lasting_tail(series, attempt, ratio);
+    float *trailing = series->level; /* free until the levels are fitted */
+    roll(series->pace + attempt->from, attempt->to - attempt->from, trailing + attempt->from);
+    for (guint i = attempt->from; i < tail; i++) {
+        guint after = tail - i - 1;
+        float left = i >= attempt->from + WINDOW / 2 + 1 ? trailing[i - 1] : NAN;
+        float right = after >= WINDOW ? trailing[i + WINDOW]
+                      : after >= LASTING_INTERVALS || isnan(left)
+                          ? pace_of(series->pace + i + 1, after)
+                          : NAN;
+        if (series->at[i].flags & STARTS_EPOCH && !isnan(right) && series_opens_epoch(series, i))
+            left = NAN; /* it may end a ramp */
+        float high = isnan(left) || right > left ? right : left;
+        float low = isnan(left) || right < left ? right : left;
+        judge(series, i, high, low, ratio);
+    }
+}
+
+void detect_spikes(Series *series) {
+    for (guint i = 0; i < series->count; i++)
+        series->pace[i] = series->at[i].seconds / (float)series->at[i].steps;
+    for (guint a = 0; a < series->attempts->len; a++) {
+        const Attempt *attempt = series_attempt(series, a);
+        (attempt->to - attempt->from < FEW_INTERVALS ? scan_few : scan_attempt)(series, attempt);
+    }
+}
+
+void detect_warm_up(Series *series) {
+    for (guint a = 0, s = 0; a < series->attempts->len; a++) {
+        const Attempt *attempt = series_attempt(series, a);
+        const Interval *first = &series->at[attempt->from];
+        while (s < series->spikes->len && series_spike(series, s)->index < attempt->from)
+            s++;
+        for (; s < series->spikes->len && series_spike(series, s)->index < attempt->to; s++) {
+            Spike *spike = series_spike(series, s);
+            const Interval *interval = &series->at[spike->index];
+            int before = interval->step - interval->steps - (first->step - first->steps);
+            /* A paste from mid-run has no warm-up, though a resumed job does. */
+            bool early = spike->index == attempt->from ||
+                         (before <= WARM_UP_STEPS && series->timeline->unit != UNIT_EPOCH &&
+                          first->flags & STARTS_EPOCH);
+            if (!early)
+                break;
+            series_claim(series, &series->startup, spike, INFINITY, 1);
+        }
+    }
+}
