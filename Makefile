@@ -1,0 +1,130 @@
+# `make` builds build/stallscan. docs/development.md describes the other targets.
+
+VERSION := $(shell sed -n 's/.*STALLSCAN_VERSION "\(.*\)"/\1/p' analyzer/app.h)
+PREFIX ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O2 -g -flto
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+
+PACKAGES := glib-2.0 libpcre2-8 sqlite3 xlsxwriter libcmark jansson libarchive
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
+	-Wno-format-nonliteral
+# Recursive, so that pkg-config runs only after `deps` has installed it.
+INCLUDES = -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) libxxhash))
+ALL_CFLAGS = -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -ffp-contract=off $(INCLUDES) $(WARNINGS) \
+	$(CPPFLAGS) $(CFLAGS)
+LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
+
+SOURCES := $(sort $(wildcard parsers/*.c rules/*.c analyzer/*.c analyzer/*/*.c))
+ASSETS := $(sort $(wildcard parsers/formats/*.md rules/pages/*.md templates/* \
+	analyzer/store/*.sql)) analyzer/help.txt
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
+LIBRARY := $(filter-out $(BUILD)/analyzer/main.o,$(OBJECTS))
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
+TEST_SOURCES := $(wildcard tests/*/*.c)
+HEADERS := $(wildcard parsers/*.h rules/*.h analyzer/*.h analyzer/*/*.h tests/*/*.h)
+SCRIPTS := .ci/run $(wildcard analyzer/*/*.sh analyzer/*/*.bash tests/*/*.sh)
+SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+
+.PHONY: all deps dev-deps demo test unit-test cli-test sanitize lint tidy format calibrate bench \
+	fuzz install uninstall dist bundle clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/stallscan
+
+# In `make -j deps test`, nothing may be compiled before the packages are there.
+FIRST := $(filter deps dev-deps,$(MAKECMDGOALS))
+
+$(BUILD)/stallscan: $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/%.o: %.c | $(FIRST)
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+# The folders are prerequisites too, so that removing a page rebuilds the table.
+$(BUILD)/assets.c: analyzer/pages/embed.sh $(ASSETS) parsers/formats rules/pages templates
+	@mkdir -p $(@D)
+	@sh analyzer/pages/embed.sh $(ASSETS) > $@
+
+$(BUILD)/assets.o: $(BUILD)/assets.c | $(FIRST)
+	@$(CC) $(ALL_CFLAGS) -c -o $@ $<
+
+deps:
+	@sh analyzer/install/deps.sh build $(if $(filter test cli-test bench bundle,$(MAKECMDGOALS)),test)
+
+dev-deps:
+	@sh analyzer/install/deps.sh build test lint
+
+demo: $(BUILD)/stallscan
+	$(BUILD)/stallscan samples
+
+test: unit-test cli-test
+
+$(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(TEST_SUPPORT) $(LIBRARY)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(shell pkg-config --libs cmocka)
+
+unit-test: $(UNIT_TESTS)
+	@set -e; for program in $^; do $$program; done
+
+cli-test: $(BUILD)/stallscan
+	STALLSCAN=$(abspath $<) $(PYTHON) -B -m pytest -q -p no:cacheprovider tests/cli $(PYTEST_FLAGS)
+
+sanitize:
+	G_SLICE=always-malloc $(MAKE) BUILD=build/sanitize CFLAGS='$(SANITIZE)' \
+		PYTEST_FLAGS='-m "not unsanitized"' test
+
+lint: tidy
+	clang-format --dry-run --Werror $(SOURCES) $(TEST_SOURCES) $(HEADERS)
+	$(MAKE) BUILD=build/strict CFLAGS='-O2 -Werror' all
+	$(PYTHON) -m flake8 --max-line-length 100 tests
+	shellcheck $(SCRIPTS)
+
+tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES) $(TEST_SOURCES))
+
+$(BUILD)/tidy/%.ok: %.c $(HEADERS) .clang-tidy | $(FIRST)
+	@mkdir -p $(@D)
+	@echo "TIDY $<"
+	@clang-tidy --quiet $< -- $(filter-out $(CFLAGS),$(ALL_CFLAGS)) 2> $@.log || { cat $@.log; false; }
+	@touch $@
+
+format:
+	clang-format -i $(SOURCES) $(TEST_SOURCES) $(HEADERS)
+
+calibrate: $(BUILD)/tests/unit/test_calibration
+	$< --measure
+
+bench: $(BUILD)/stallscan
+	$(PYTHON) -B tests/bench/bench.py $< build/bench
+
+fuzz:
+	$(MAKE) BUILD=build/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' build/fuzz/fuzzer
+	sh tests/fuzz/run.sh build/fuzz $(or $(SECONDS),600) $(TARGETS)
+
+$(BUILD)/fuzzer: $(BUILD)/tests/fuzz/fuzzer.o $(TEST_SUPPORT) $(LIBRARY)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+
+INSTALLED := bin/stallscan share/man/man1/stallscan.1 share/bash-completion/completions/stallscan
+
+install: $(BUILD)/stallscan
+	mkdir -p $(foreach file,$(INSTALLED),"$(DESTDIR)$(PREFIX)/$(dir $(file))")
+	install -m 755 $< "$(DESTDIR)$(PREFIX)/$(word 1,$(INSTALLED))"
+	install -m 644 docs/stallscan.1 "$(DESTDIR)$(PREFIX)/$(word 2,$(INSTALLED))"
+	install -m 644 analyzer/install/completion.bash "$(DESTDIR)$(PREFIX)/$(word 3,$(INSTALLED))"
+
+uninstall:
+	rm -f $(foreach file,$(INSTALLED),"$(DESTDIR)$(PREFIX)/$(file)")
+
+dist:
+	@sh analyzer/install/dist.sh $(BUILD) stallscan-$(VERSION)
+
+bundle: $(BUILD)/stallscan
+	@sh analyzer/install/bundle.sh $(BUILD) stallscan-$(VERSION)-$(shell uname -m)
+
+clean:
+	rm -rf build
+
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)

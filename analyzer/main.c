@@ -1,0 +1,50 @@
+#include "analyzer/commands.h"
+#include "analyzer/pages/assets.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+
+static Status run(const Options *options, GError **error) {
+    if (options->help || options->version) {
+        fputs(options->help ? asset_text("analyzer/help.txt") : "stallscan " STALLSCAN_VERSION "\n",
+              stdout);
+        return STATUS_OK;
+    }
+    switch (options->command) {
+    case COMMAND_SCAN:
+        return command_scan(options, error);
+    case COMMAND_COMPARE:
+        return command_compare(options, error);
+    case COMMAND_REPORT:
+        return command_report(options, error);
+    case COMMAND_REANALYSE:
+        return command_reanalyse(options, error);
+    case COMMAND_MERGE:
+        return command_merge(options, error);
+    case COMMAND_HISTORY:
+        return command_history(options, error);
+    case COMMAND_SQL:
+        return command_sql(options, error);
+    default:
+        return command_list_pages(options, error);
+    }
+}
+
+int main(int argc, char **argv) {
+    /* A closed pipe or a file-size limit becomes a failed write, which cleans up after itself. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    g_autoptr(GError) error = NULL;
+    g_auto(Options) options = {0};
+    Status status =
+        options_parse(&options, argc, argv, &error) ? run(&options, &error) : STATUS_FAILED;
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        if (errno != EPIPE)
+            app_say("standard output: %s", g_strerror(errno));
+        status = STATUS_FAILED;
+    }
+    if (error)
+        app_say("%s", error->message);
+    return (int)status;
+}

@@ -1,0 +1,74 @@
+/* A page of parsers/formats: a format's patterns, or cues and words for all formats. */
+#include "analyzer/pages/knowledge.h"
+
+static bool read_count(const char *text, int most, int *count, GError **error) {
+    gint64 value = 0;
+    bool read = g_ascii_string_to_signed(text, 10, 0, most, &value, error);
+    *count = (int)value;
+    return read;
+}
+
+static bool apply_setting(Format *format, const PagePart *setting, GError **error) {
+    g_autofree char *whole = g_strdup_printf("%s: %s", setting->name, setting->text);
+    if (g_str_equal(setting->name, "window"))
+        return read_count(setting->text, G_MAXINT, &format->window, error);
+    if (g_str_equal(setting->name, "lag"))
+        return read_count(setting->text, 100, &format->lag, error);
+    if (g_str_equal(setting->name, "framework")) {
+        g_free(format->framework);
+        format->framework = g_strdup(setting->text);
+    } else if (g_str_equal(whole, "kind: bar")) {
+        format->kind = FORMAT_BAR;
+    } else if (g_str_equal(whole, "counts: epochs")) {
+        format->counts_epochs = true;
+    } else if (g_str_equal(whole, "pace: running mean")) {
+        format->shows_mean = true;
+    } else if (g_str_equal(whole, "timer: may stand apart")) {
+        format->pairs_lines = true;
+    } else {
+        return app_fail(error, "unknown setting '%s'", whole);
+    }
+    return true;
+}
+
+static bool take_fact(void *catalog, const char *name, const char *pattern, GError **error) {
+    return catalog_add_cue(catalog, CUE_FACT, name, pattern, error);
+}
+
+static bool take_mark(void *catalog, const char *name, const char *pattern, GError **error) {
+    return catalog_add_cue(catalog, CUE_MARK, name, pattern, error);
+}
+
+static bool take_word(void *catalog, const char *name, const char *pattern, GError **error) {
+    return catalog_set_word(catalog, name, pattern, error);
+}
+
+static EntryTaker taker_for(const char *block) {
+    return g_str_equal(block, "facts")   ? take_fact
+           : g_str_equal(block, "marks") ? take_mark
+           : g_str_equal(block, "words") ? take_word
+                                         : NULL;
+}
+
+bool format_page_load(const Page *page, Catalog *catalog, GError **error) {
+    g_autoptr(Format) format = format_new(page->name, page->title);
+    bool has_entries = false;
+    for (guint i = 0; i < page->settings->len; i++) {
+        const PagePart *setting = &g_array_index(page->settings, PagePart, i);
+        if (!apply_setting(format, setting, error))
+            return page_blame(page, setting->line, error);
+    }
+    for (guint i = 0; i < page->blocks->len; i++) {
+        const PagePart *block = &g_array_index(page->blocks, PagePart, i);
+        EntryTaker take = taker_for(block->name);
+        has_entries |= take != NULL;
+        if (take && !page_read_entries(page, block, take, catalog, error))
+            return false;
+        if (g_str_equal(block->name, "pattern") && !format_add_pattern(format, block->text, error))
+            return page_blame(page, block->line, error);
+    }
+    if (format->patterns->len == 0)
+        return has_entries || app_fail(error, "%s:1: the page has no ```pattern block", page->path);
+    g_ptr_array_add(catalog->formats, g_steal_pointer(&format));
+    return true;
+}

@@ -1,0 +1,77 @@
+#include "analyzer/pages/knowledge.h"
+
+#include "analyzer/pages/assets.h"
+
+bool page_read_entries(const Page *page, const PagePart *block, EntryTaker take, void *target,
+                       GError **error) {
+    g_auto(GStrv) lines = g_strsplit(block->text, "\n", -1);
+    for (int i = 0; lines[i]; i++) {
+        size_t length = strcspn(g_strstrip(lines[i]), " \t");
+        g_autofree char *name = g_strndup(lines[i], length);
+        if (length > 0 && !take(target, name, g_strchug(lines[i] + length), error))
+            return page_blame(page, block->line + i, error);
+    }
+    return true;
+}
+
+static bool add_page(Knowledge *knowledge, const char *path, const char *text, bool is_rule,
+                     GError **error) {
+    Page *page = page_parse(path, text, error);
+    if (!page)
+        return false;
+    g_ptr_array_add(is_rule ? knowledge->rule_pages : knowledge->format_pages, page);
+    return is_rule ? rule_page_load(page, knowledge->book, knowledge->catalog, error)
+                   : format_page_load(page, knowledge->catalog, error);
+}
+
+static int by_text(gconstpointer left, gconstpointer right) {
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+static bool add_folder(Knowledge *knowledge, const char *folder, bool is_rule, GError **error) {
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, error);
+    if (!listing)
+        return false;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name = NULL; (name = g_dir_read_name(listing));) {
+        if (g_str_has_suffix(name, ".md") && g_ascii_strcasecmp(name, "README.md") != 0)
+            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    }
+    g_ptr_array_sort(paths, by_text);
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *text = page_read_file(paths->pdata[i], error);
+        if (!text || !add_page(knowledge, paths->pdata[i], text, is_rule, error))
+            return false;
+        g_checksum_update(knowledge->user_pages, (const guchar *)text, -1);
+    }
+    return paths->len > 0 || app_fail(error, "%s: holds no .md page", folder);
+}
+
+Knowledge *knowledge_load(const char *formats_folder, const char *rules_folder, GError **error) {
+    g_autoptr(Knowledge) knowledge = g_new(Knowledge, 1);
+    *knowledge = (Knowledge){catalog_new(), rule_book_new(),
+                             g_ptr_array_new_with_free_func((GDestroyNotify)page_free),
+                             g_ptr_array_new_with_free_func((GDestroyNotify)page_free),
+                             g_checksum_new(G_CHECKSUM_SHA256)};
+    for (const Asset *asset = ASSETS; asset->path; asset++) {
+        bool is_rule = g_str_has_prefix(asset->path, "rules/");
+        if ((is_rule || g_str_has_prefix(asset->path, "parsers/")) &&
+            !add_page(knowledge, asset->path, asset->text, is_rule, error))
+            return NULL;
+    }
+    if ((formats_folder && !add_folder(knowledge, formats_folder, false, error)) ||
+        (rules_folder && !add_folder(knowledge, rules_folder, true, error)))
+        return NULL;
+    return g_steal_pointer(&knowledge);
+}
+
+void knowledge_free(Knowledge *knowledge) {
+    if (knowledge) {
+        catalog_free(knowledge->catalog);
+        rule_book_free(knowledge->book);
+        g_ptr_array_unref(knowledge->format_pages);
+        g_ptr_array_unref(knowledge->rule_pages);
+        g_checksum_free(knowledge->user_pages);
+        g_free(knowledge);
+    }
+}

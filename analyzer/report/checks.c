@@ -1,0 +1,61 @@
+#include "analyzer/report/checks.h"
+
+#include "analyzer/detect/pattern.h"
+#include "analyzer/report/tree.h"
+
+enum {
+    ENOUGH_MEASUREMENTS = 20,
+    ENOUGH_SAMPLES = 8,
+    FINEST_STRIDE = 2
+};
+
+/* `causes` lists, between blanks, the patterns and causes that would contradict the check. */
+typedef struct {
+    const char *name;
+    const char *causes;
+    bool possible;
+} Check;
+
+static bool is_contradicted(const json_t *findings, const char *causes) {
+    g_auto(GStrv) names = g_strsplit(causes, " ", -1);
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+        if (g_strv_contains((const char *const *)names, tree_text(finding, "pattern")) ||
+            g_strv_contains((const char *const *)names, tree_text(finding, "cause")))
+            return true;
+    }
+    return false;
+}
+
+void checks_add(json_t *run) {
+    const json_t *figures = json_object_get(run, "figures");
+    double measurements = figure_get(figures, "measurements");
+    bool enough = measurements >= ENOUGH_MEASUREMENTS;
+    bool sampled = json_object_get(figures, "sampled");
+    bool by_epoch = enough && figure_get(figures, "epochs") >= 2 &&
+                    measurements >= 4 * figure_get(figures, "epochs");
+    bool has_gpu = figure_get(figures, "gpu_samples") >= ENOUGH_SAMPLES;
+    const Check checks[] = {
+        {"periodic", "periodic",
+         enough && figure_get(figures, "stride") <= FINEST_STRIDE &&
+             g_strcmp0(tree_text(run, "unit"), "step") == 0},
+        {"slowdown", "shift drift ramp", enough},
+        {"boundary", "boundary", by_epoch && !sampled},
+        {"stall", "stall", enough && !sampled},
+        {"data-wait", "data-wait dataloader storage", json_object_get(figures, "has_data_time")},
+        {"untimed", "untimed", json_object_get(figures, "timer_seconds")},
+        {"gpu-idle", "gpu-idle", has_gpu && figure_get(figures, "util_in_job") >= 80},
+        {"gpu-throttle", "gpu-throttle throttle",
+         has_gpu && json_object_get(figures, "has_gpu_clocks")},
+        {"disk-wait", "disk-wait storage", json_object_get(figures, "has_disk_wait")},
+    };
+    json_t *lists[2] = {json_array(), json_array()};
+    for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
+        bool seen_but_low = g_str_equal(checks[i].name, "gpu-idle") && !checks[i].possible &&
+                            !isnan(figure_get(figures, "util_mean"));
+        if (!seen_but_low && !is_contradicted(json_object_get(run, "findings"), checks[i].causes))
+            json_array_append_new(lists[checks[i].possible], json_string(checks[i].name));
+    }
+    json_object_set_new(run, "ruled_out", lists[true]);
+    json_object_set_new(run, "unchecked", lists[false]);
+}

@@ -1,0 +1,45 @@
+/* The report tree: what the store holds about the runs, as JSON that every writer works from.
+ * docs/reports.md lists the fields. All text in it is valid UTF-8 and already redacted. */
+#pragma once
+
+#include "analyzer/report/redact.h"
+#include "analyzer/report/templates.h"
+#include "analyzer/store/store.h"
+
+typedef struct {
+    Store *store;
+    const Templates *templates;
+    const GArray *ids; /* of int64_t */
+    const json_t *skipped;
+    json_int_t passed_over;
+    bool compares; /* the two ids are before and after */
+    bool full;
+    bool redacts;
+} ReportRequest;
+
+typedef struct {
+    ReportRequest request;
+    GArray *by_path, *worst_first; /* of int64_t, each run once; a comparison keeps its order */
+    json_t *skipped;
+    Redactor *redactor; /* NULL with --no-redact */
+} Report;
+
+/* What the request points to must outlive the report. */
+Report *report_new(const ReportRequest *request);
+void report_free(Report *report);
+
+/* Trees are built on demand, since most runs of a large batch are never shown in full. */
+json_t *report_run(Report *report, int64_t id);
+
+/* Counts and sums over all the runs. */
+json_t *report_totals(Report *report);
+
+static inline int64_t report_id(const GArray *order, guint i) {
+    return g_array_index(order, int64_t, i);
+}
+
+static inline const char *tree_text(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)

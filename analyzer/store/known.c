@@ -1,0 +1,129 @@
+#include "analyzer/store/known.h"
+
+#include "parsers/error.h"
+
+void known_recall(Store *store, const char *analysis, Found *file) {
+    sqlite3_stmt *row =
+        store_query(store,
+                    "SELECT kind, clock_kind, first_clock, last_clock, first_step, last_step, "
+                    "reason FROM outline WHERE hash = ? AND analysis = ?",
+                    "ss", file->identity.hash, analysis);
+    while (store_next(store, row)) {
+        file->outline = (Outline){
+            (FileKind)sqlite3_column_int(row, 0),
+            {(ClockKind)sqlite3_column_int(row, 1), store_real(row, 2), store_real(row, 3)},
+            sqlite3_column_int(row, 4),
+            sqlite3_column_int(row, 5)};
+        file->recalled = true;
+        if (store_text(row, 6))
+            file->error =
+                g_error_new_literal(PARSE_ERROR, PARSE_ERROR_UNUSABLE, store_text(row, 6));
+    }
+}
+
+void known_remember(Store *store, const char *analysis, const Found *file) {
+    const Outline *outline = &file->outline;
+    bool settled =
+        file->error ? file->error->code == PARSE_ERROR_UNUSABLE : outline->kind != FILE_UNREAD;
+    if (file->recalled || !settled || !file->identity.hash[0])
+        return;
+    store_run(store, "INSERT OR REPLACE INTO outline VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+              "ssiiddiis", file->identity.hash, analysis, (int64_t)outline->kind,
+              (int64_t)outline->clock.kind, outline->clock.from, outline->clock.to,
+              (int64_t)outline->first_step, (int64_t)outline->last_step,
+              file->error ? file->error->message : NULL);
+}
+
+int64_t known_run(Store *store, const char *analysis, const Plan *plan) {
+    json_auto_t *hashes = json_array();
+    for (guint i = 0; i < plan->members->len; i++)
+        json_array_append_new(hashes, json_string(plan_file(plan, i)->identity.hash));
+    return store_run(store,
+                     "SELECT id FROM source JOIN run ON id = run_id WHERE hash = ?1 AND analysis = "
+                     "?2 AND NOT EXISTS ("
+                     "  SELECT 1 FROM json_each(?3) WHERE value NOT IN (SELECT hash FROM source "
+                     "WHERE run_id = run.id)) ORDER BY id DESC",
+                     "ssj", plan_file(plan, 0)->identity.hash, analysis, hashes);
+}
+
+int64_t known_id_for(const Run *run) {
+    const uint64_t least = 100000000000000; /* fifteen digits: the most that a spreadsheet keeps */
+    uint64_t sum = 0;
+    for (guint i = 0; i < run->sources->len; i++)
+        sum += g_ascii_strtoull(g_array_index(run->sources, RunSource, i).identity.hash + 16, NULL,
+                                16);
+    return (int64_t)(least + sum % (9 * least));
+}
+
+void known_supersede(Store *store, int64_t id, const Run *run) {
+    g_autoptr(GArray) outgrown = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    for (guint i = 0; i < run->sources->len; i++) {
+        const RunSource *source = &g_array_index(run->sources, RunSource, i);
+        sqlite3_stmt *row =
+            store_query(store,
+                        "SELECT run_id, hash, size FROM source WHERE number = 1 AND run_id != ? "
+                        "AND (hash = ? OR (origin = ? AND size < ?))",
+                        "issi", id, source->identity.hash, source->origin, source->identity.size);
+        while (store_next(store, row)) {
+            int64_t other = sqlite3_column_int64(row, 0);
+            int64_t size = sqlite3_column_int64(row, 2);
+            Identity beginning = source->identity;
+            bool read = size == source->identity.size ||
+                        input_identify(source->file, size, &beginning, NULL);
+            if (read && g_str_equal(beginning.hash, store_text(row, 1)))
+                g_array_append_val(outgrown, other);
+        }
+    }
+    for (guint i = 0; i < outgrown->len; i++) {
+        store_run(store, "DELETE FROM run WHERE id = ?", "i", g_array_index(outgrown, int64_t, i));
+        store_run(store, "INSERT OR IGNORE INTO superseded VALUES (?)", "i",
+                  g_array_index(outgrown, int64_t, i));
+    }
+    store_run(store, "DELETE FROM superseded WHERE id = ?", "i", id);
+}
+
+GArray *known_find(Store *store, const char *key) {
+    GArray *ids = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    sqlite3_stmt *row =
+        store_query(store,
+                    "SELECT id FROM run WHERE ?1 IN (name, path) OR (length(?1) >= 4 AND "
+                    "substr(id, 1, length(?1)) = ?1) OR substr(path, 1, length(rtrim(?1, '/')) + "
+                    "1) = rtrim(?1, '/') || '/' ORDER BY path, id",
+                    "s", key);
+    while (store_next(store, row))
+        g_array_append_vals(ids, &(int64_t){sqlite3_column_int64(row, 0)}, 1);
+    return ids;
+}
+
+bool known_merge(Store *store, const char *path, GError **error) {
+    static const char *const parts[] = {"source",    "fact",        "interval_chunk", "mark",
+                                        "rank_pace", "gpu_sample",  "io_sample",      "pattern",
+                                        "finding",   "budget_part", "quote",          "chart"};
+    Store *shard =
+        store_open(path, STORE_EXISTING, error); /* checks it, and brings it up to date */
+    if (!shard)
+        return false;
+    store_close(shard);
+    g_autofree char *file = g_canonicalize_filename(path, NULL);
+    store_run(store, "ATTACH ? AS shard", "s", file);
+    store_script(
+        store,
+        "BEGIN; UPDATE main.run SET id = id WHERE 0"); /* locks this store, and not the shard */
+    /* Of two copies of one log, a single scan keeps the path that sorts first; so does this. */
+    store_script(store,
+                 "INSERT OR IGNORE INTO main.superseded SELECT * FROM shard.superseded;"
+                 "INSERT OR IGNORE INTO main.outline SELECT * FROM shard.outline;"
+                 "DELETE FROM main.run WHERE id IN main.superseded OR id IN ("
+                 "  SELECT id FROM shard.run s JOIN main.run m USING (id) WHERE s.path < m.path);"
+                 "CREATE TEMP TABLE arriving AS SELECT id FROM shard.run WHERE id NOT IN "
+                 "main.superseded AND id NOT IN (SELECT id FROM main.run);"
+                 "INSERT INTO main.run SELECT * FROM shard.run WHERE id IN arriving");
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        g_autofree char *copy =
+            g_strdup_printf("INSERT INTO main.%s SELECT * FROM shard.%s WHERE run_id IN arriving",
+                            parts[i], parts[i]);
+        store_script(store, copy);
+    }
+    store_script(store, "DROP TABLE arriving; COMMIT; DETACH shard");
+    return store_ok(store, error);
+}

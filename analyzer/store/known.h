@@ -1,0 +1,26 @@
+/* What a lasting store already knows: files by their content, and runs by their files. */
+#pragma once
+
+#include "analyzer/group.h"
+#include "analyzer/run.h"
+#include "analyzer/store/store.h"
+
+/* Fills the file's outline, if this analysis has seen its content. */
+void known_recall(Store *store, const char *analysis, Found *file);
+void known_remember(Store *store, const char *analysis, const Found *file);
+
+/* The stored run that holds all of the plan's files, under this analysis; or 0. */
+int64_t known_run(Store *store, const char *analysis, const Plan *plan);
+
+/* The same for the same files, in any store. */
+int64_t known_id_for(const Run *run);
+
+/* Deletes the runs that this one continues: their first file is one of its own, or has grown
+ * into one. */
+void known_supersede(Store *store, int64_t id, const Run *run);
+
+/* Of int64_t: the runs that a name, path, id or the start of an id picks out. Caller frees. */
+GArray *known_find(Store *store, const char *key);
+
+/* Copies the runs that `store` lacks from the store at `path`, all or none. */
+bool known_merge(Store *store, const char *path, GError **error);

@@ -1,0 +1,131 @@
+#include "analyzer/store/load.h"
+
+#include "analyzer/store/chunks.h"
+
+static void load_sources(Store *store, int64_t id, Run *run, int64_t modified) {
+    sqlite3_stmt *row =
+        store_query(store,
+                    "SELECT path, origin, hash, size, role, format, matched_by, assumed, lines, "
+                    "lines_used FROM source WHERE run_id = ? ORDER BY number",
+                    "i", id);
+    while (store_next(store, row)) {
+        RunSource source = {.path = g_strdup(store_text(row, 0)),
+                            .origin = g_strdup(store_text(row, 1)),
+                            .identity.size = sqlite3_column_int64(row, 3),
+                            .role = g_intern_string(store_text(row, 4)),
+                            .format = g_strdup(store_text(row, 5)),
+                            .match = g_intern_string(store_text(row, 6)),
+                            .assumed = g_strdup(store_text(row, 7)),
+                            .records = (uint32_t)sqlite3_column_int64(row, 8),
+                            .records_used = (uint32_t)sqlite3_column_int64(row, 9),
+                            .modified = modified};
+        g_strlcpy(source.identity.hash, store_text(row, 2), sizeof source.identity.hash);
+        g_array_append_val(run->sources, source);
+    }
+    row = store_query(store, "SELECT name, value, line FROM fact WHERE run_id = ?", "i", id);
+    while (store_next(store, row))
+        facts_add(run->facts, store_text(row, 0), span_of(store_text(row, 1)),
+                  (uint32_t)sqlite3_column_int64(row, 2));
+    row = store_query(
+        store, "SELECT DISTINCT record, line, text FROM quote WHERE run_id = ? ORDER BY record",
+        "i", id);
+    while (store_next(store, row)) {
+        Quote quote = {(uint32_t)sqlite3_column_int64(row, 0),
+                       (uint32_t)sqlite3_column_int64(row, 1), g_strdup(store_text(row, 2))};
+        g_array_append_val(run->quotes, quote);
+    }
+}
+
+static void load_timeline(Store *store, int64_t id, Timeline *timeline) {
+    chunks_load(store, id, "train", timeline->steps);
+    chunks_load(store, id, "eval", timeline->evaluations);
+    sqlite3_stmt *row = store_query(store,
+                                    "SELECT name, record, line, time_of_day, message, concludes "
+                                    "FROM mark WHERE run_id = ? ORDER BY number",
+                                    "i", id);
+    while (store_next(store, row)) {
+        Mark mark = {g_intern_string(store_text(row, 0)),
+                     (uint32_t)sqlite3_column_int64(row, 1),
+                     (uint32_t)sqlite3_column_int64(row, 2),
+                     store_real(row, 3),
+                     sqlite3_column_int(row, 4),
+                     sqlite3_column_int(row, 5)};
+        g_array_append_val(timeline->marks, mark);
+    }
+    row = store_query(
+        store,
+        "SELECT rank, count, seconds, data_seconds FROM rank_pace WHERE run_id = ? ORDER BY number",
+        "i", id);
+    while (store_next(store, row)) {
+        RankPace rank = {sqlite3_column_int(row, 0), sqlite3_column_int(row, 1), store_real(row, 2),
+                         store_real(row, 3)};
+        g_array_append_val(timeline->ranks, rank);
+    }
+}
+
+static void load_telemetry(Store *store, int64_t id, Telemetry *telemetry) {
+    sqlite3_stmt *row = store_query(store,
+                                    "SELECT clock, gpu, coalesce(reasons, -1), util, memory_used, "
+                                    "memory_total, temperature, power, power_limit, sm_clock, "
+                                    "sm_clock_max FROM gpu_sample WHERE run_id = ? ORDER BY number",
+                                    "i", id);
+    while (store_next(store, row)) {
+        GpuSample sample = {.clock = store_real(row, 0),
+                            .gpu = sqlite3_column_int(row, 1),
+                            .reasons = sqlite3_column_int(row, 2)};
+        for (int measure = 0; measure < GPU_MEASURES; measure++)
+            sample.value[measure] = (float)store_real(row, 3 + measure);
+        g_array_append_val(telemetry->gpu, sample);
+    }
+    row = store_query(store,
+                      "SELECT clock, read, task_read, wait, waiters, waiter_wait, waiter_read, "
+                      "busy, latency FROM io_sample WHERE run_id = ? ORDER BY number",
+                      "i", id);
+    while (store_next(store, row)) {
+        IoSample sample = {.clock = store_real(row, 0)};
+        for (int measure = 0; measure < IO_MEASURES; measure++)
+            sample.value[measure] = (float)store_real(row, 1 + measure);
+        g_array_append_val(telemetry->io, sample);
+    }
+}
+
+Run *load_run(Store *store, int64_t id) {
+    g_autoptr(Run) run = NULL;
+    int64_t modified = 0;
+    sqlite3_stmt *row =
+        store_query(store,
+                    "SELECT name, unit, basis, clock_kind, startup_seconds, gpu_aligned, "
+                    "io_aligned, zone_shift, strftime('%s', modified) FROM run WHERE id = ?",
+                    "i", id);
+    while (store_next(store, row)) {
+        run = run_new(store_text(row, 0));
+        run->timeline->unit = (Unit)sqlite3_column_int(row, 1);
+        run->timeline->basis = (Basis)sqlite3_column_int(row, 2);
+        run->timeline->clock_kind = run->telemetry->gpu_clock =
+            (ClockKind)sqlite3_column_int(row, 3);
+        run->timeline->startup_seconds = store_real(row, 4);
+        run->gpu_aligned = sqlite3_column_int(row, 5);
+        run->io_aligned = sqlite3_column_int(row, 6);
+        run->zone_shift = store_real(row, 7);
+        modified = sqlite3_column_int64(row, 8);
+    }
+    if (!run)
+        return NULL;
+    load_sources(store, id, run, modified);
+    load_timeline(store, id, run->timeline);
+    load_telemetry(store, id, run->telemetry);
+    return store_ok(store, NULL) ? g_steal_pointer(&run) : NULL;
+}
+
+GArray *load_chart(Store *store, int64_t id, int64_t pattern_number, const char *name) {
+    GArray *points = g_array_new(FALSE, FALSE, sizeof(Point));
+    sqlite3_stmt *row = store_query(
+        store, "SELECT points FROM chart WHERE run_id = ? AND pattern_number = ? AND name = ?",
+        "iis", id, pattern_number, name);
+    while (store_next(store, row)) {
+        const void *bytes = sqlite3_column_blob(row, 0);
+        g_array_append_vals(points, bytes,
+                            (guint)((size_t)sqlite3_column_bytes(row, 0) / sizeof(Point)));
+    }
+    return points;
+}

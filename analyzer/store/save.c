@@ -1,0 +1,185 @@
+#include "analyzer/store/save.h"
+
+#include "analyzer/job.h"
+#include "analyzer/store/chunks.h"
+
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN && sizeof(Point) == 16); /* chart.points */
+
+static char *valid(const char *text) {
+    return text ? span_to_text(span_of(text)) : NULL;
+}
+
+static double start_of(const Run *run) {
+    const Timeline *timeline = run->timeline;
+    const Telemetry *telemetry = run->telemetry;
+    if (run_has_steps(run))
+        return timeline->clock_kind == CLOCK_DATED
+                   ? g_array_index(timeline->steps, Interval, 0).clock
+                   : NAN;
+    return telemetry->gpu->len > 0 && telemetry->gpu_clock == CLOCK_DATED
+               ? g_array_index(telemetry->gpu, GpuSample, 0).clock
+               : NAN;
+}
+
+static void save_identity(const Saver *saver, int64_t id, const Run *run,
+                          const Diagnosis *diagnosis) {
+    Store *store = saver->store;
+    const Timeline *timeline = run->timeline;
+    const RunSource *first = &g_array_index(run->sources, RunSource, 0);
+    g_autofree char *name = valid(run->name);
+    g_autofree char *path = valid(first->path);
+    g_autofree char *job = job_key(run);
+    store_run(store, "DELETE FROM run WHERE id = ?", "i", id);
+    store_run(store,
+              "INSERT INTO run VALUES (?, ?, ?, ?, datetime(?, 'unixepoch'), datetime(?, "
+              "'unixepoch'), ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL, NULL)",
+              "isssdisiiidiidj", id, name, path, job, start_of(run), first->modified,
+              saver->analysis, (int64_t)timeline->unit, (int64_t)timeline->basis,
+              (int64_t)(run_has_steps(run)
+                            ? timeline->clock_kind
+                            : MAX(run->telemetry->gpu_clock, run->telemetry->io_clock)),
+              timeline->startup_seconds, (int64_t)run->gpu_aligned, (int64_t)run->io_aligned,
+              run->zone_shift, diagnosis->summary);
+    for (guint i = 0; i < run->sources->len; i++) {
+        const RunSource *source = &g_array_index(run->sources, RunSource, i);
+        g_autofree char *shown = valid(source->path);
+        store_run(store, "INSERT INTO source VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  "iisssissssii", id, (int64_t)i + 1, shown, source->origin, source->identity.hash,
+                  source->identity.size, source->role, source->format, source->match,
+                  source->assumed, (int64_t)source->records, (int64_t)source->records_used);
+    }
+    for (guint i = 0; i < run->facts->len; i++) {
+        const Fact *fact = &g_array_index(run->facts, Fact, i);
+        store_run(store, "INSERT INTO fact VALUES (?, ?, ?, nullif(?, 0))", "issi", id, fact->name,
+                  fact->value, (int64_t)fact->line);
+    }
+}
+
+/* The float's shortest decimal, so that a view shows 106.21 and not 106.209999. */
+static double tidy(float value) {
+    double hundredths = round((double)value * 100) / 100;
+    return (float)hundredths == value ? hundredths : value;
+}
+
+static void save_telemetry(Store *store, int64_t id, const Telemetry *telemetry) {
+    for (guint i = 0; i < telemetry->gpu->len; i++) {
+        const GpuSample *sample = &g_array_index(telemetry->gpu, GpuSample, i);
+        sqlite3_stmt *insert = store_query(
+            store,
+            "INSERT INTO gpu_sample VALUES (?, ?, ?, ?, nullif(?, -1), ?, ?, ?, ?, ?, ?, ?, ?)",
+            "iidii", id, (int64_t)i + 1, sample->clock, (int64_t)sample->gpu,
+            (int64_t)sample->reasons);
+        for (int measure = 0; insert && measure < GPU_MEASURES; measure++)
+            sqlite3_bind_double(insert, 6 + measure, tidy(sample->value[measure]));
+        store_finish(store, insert);
+    }
+    for (guint i = 0; i < telemetry->io->len; i++) {
+        const IoSample *sample = &g_array_index(telemetry->io, IoSample, i);
+        sqlite3_stmt *insert =
+            store_query(store, "INSERT INTO io_sample VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                        "iid", id, (int64_t)i + 1, sample->clock);
+        for (int measure = 0; insert && measure < IO_MEASURES; measure++)
+            sqlite3_bind_double(insert, 4 + measure, tidy(sample->value[measure]));
+        store_finish(store, insert);
+    }
+}
+
+static void save_timeline(Store *store, int64_t id, const Timeline *timeline) {
+    chunks_save(store, id, "train", timeline->steps);
+    chunks_save(store, id, "eval", timeline->evaluations);
+    for (guint i = 0; i < timeline->marks->len; i++) {
+        const Mark *mark = &g_array_index(timeline->marks, Mark, i);
+        store_run(store, "INSERT INTO mark VALUES (?, ?, ?, ?, ?, ?, ?, ?)", "iisiidii", id,
+                  (int64_t)i + 1, mark->name, (int64_t)mark->record, (int64_t)mark->line,
+                  mark->time_of_day, (int64_t)mark->message, (int64_t)mark->concludes);
+    }
+    for (guint i = 0; i < timeline->ranks->len; i++) {
+        const RankPace *rank = &g_array_index(timeline->ranks, RankPace, i);
+        store_run(store, "INSERT INTO rank_pace VALUES (?, ?, ?, ?, ?, ?)", "iiiidd", id,
+                  (int64_t)i + 1, (int64_t)rank->rank, (int64_t)rank->count, rank->seconds,
+                  rank->data_seconds);
+    }
+}
+
+static int64_t number_of(const Diagnosis *diagnosis, const Pattern *pattern) {
+    guint index = 0;
+    return pattern && g_ptr_array_find(diagnosis->patterns, pattern, &index) ? index + 1 : 0;
+}
+
+static void save_quotes(Store *store, int64_t id, const Run *run, const Diagnosis *diagnosis) {
+    for (guint i = 0; i < diagnosis->quoted->len; i++) {
+        const QuoteNeed *need = &g_array_index(diagnosis->quoted, QuoteNeed, i);
+        for (guint q = 0; q < run->quotes->len; q++) {
+            const Quote *quote = &g_array_index(run->quotes, Quote, q);
+            if (quote->record == need->record) {
+                store_run(store, "INSERT OR IGNORE INTO quote VALUES (?, ?, ?, ?, ?)", "iiiis", id,
+                          number_of(diagnosis, need->pattern), (int64_t)quote->record,
+                          (int64_t)quote->line, quote->text);
+            }
+        }
+    }
+}
+
+static void save_diagnosis(Store *store, int64_t id, const Run *run, const Diagnosis *diagnosis) {
+    for (guint i = 0; i < diagnosis->patterns->len; i++) {
+        const Pattern *pattern = diagnosis->patterns->pdata[i];
+        store_run(store, "INSERT INTO pattern VALUES (?, ?, ?, ?, ?)", "iisdj", id, (int64_t)i + 1,
+                  pattern->name, pattern->share, pattern->figures);
+    }
+    for (BudgetPart part = 0; run_has_steps(run) && part < PART_COUNT; part++) {
+        store_run(store, "INSERT INTO budget_part VALUES (?, ?, ?, ?)", "isdd", id,
+                  budget_part_name(part), diagnosis->budget[part].seconds,
+                  diagnosis->budget[part].error);
+    }
+    for (guint i = 0; i < diagnosis->charts->len; i++) {
+        const Chart *chart = &g_array_index(diagnosis->charts, Chart, i);
+        store_run(store, "INSERT INTO chart VALUES (?, ?, ?, ?)", "iisb", id,
+                  number_of(diagnosis, chart->pattern), chart->name, chart->points);
+    }
+    save_quotes(store, id, run, diagnosis);
+}
+
+static void save_findings(Store *store, int64_t id, const json_t *findings, bool is_enough) {
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        store_run(store,
+                  "INSERT INTO finding SELECT ?1, ?2, json_extract(?3, '$.pattern_number'), "
+                  "json_extract(?3, '$.rule'), "
+                  "json_extract(?3, '$.cause'), json_extract(?3, '$.severity'), json_extract(?3, "
+                  "'$.confidence'), "
+                  "json_extract(?3, '$.is_work'), json_extract(?3, '$.title'), json_extract(?3, "
+                  "'$.evidence'), "
+                  "json_extract(?3, '$.candidates'), json_extract(?3, '$.confirm'), "
+                  "json_extract(?3, '$.fix'), "
+                  "json_extract(?3, '$.will_not_help')",
+                  "iij", id, (int64_t)i + 1, json_array_get(findings, i));
+    }
+    store_run(
+        store,
+        "UPDATE run SET (severity, verdict, lost_seconds, lost_share) = ("
+        "  SELECT CASE WHEN max(severity = 'critical') THEN 'critical' WHEN max(severity = "
+        "'warning') THEN 'warning' "
+        "              WHEN count(*) THEN 'info' END,"
+        "         CASE WHEN max(severity != 'info') THEN 'slow' WHEN ?2 THEN 'steady' ELSE "
+        "'too-little' END,"
+        "         CASE WHEN ?3 THEN total(lost_seconds * NOT is_work) END,"
+        "         total(lost_seconds * NOT is_work) / json_extract(run.figures, '$.wall_seconds')"
+        "  FROM findings WHERE run_id = ?1) WHERE id = ?1",
+        "iii", id, (int64_t)is_enough,
+        store_run(store, "SELECT count(*) FROM budget_part WHERE run_id = ?", "i", id));
+}
+
+bool save_run(const Saver *saver, int64_t id, const Run *run, const Diagnosis *diagnosis,
+              GError **error) {
+    Store *store = saver->store;
+    save_identity(saver, id, run, diagnosis);
+    save_diagnosis(store, id, run, diagnosis);
+    if (saver->keep_details) {
+        save_timeline(store, id, run->timeline);
+        save_telemetry(store, id, run->telemetry);
+    }
+    json_auto_t *findings = store_ok(store, error) ? engine_judge(saver->engine, id, error) : NULL;
+    if (!findings)
+        return false;
+    save_findings(store, id, findings, diagnosis->is_enough);
+    return store_ok(store, error);
+}
