@@ -6,7 +6,8 @@
 enum {
     MOST_OPEN = 8,
     LABEL_BYTES = 160,
-    RANK_SKEW_STEPS = 3, /* ranks that share a file draw the same bar a little out of step */
+    SHORTEST_USEFUL_ETA = 10, /* seconds: in whole seconds, a shorter one tells no pace */
+    RANK_SKEW_STEPS = 3,      /* ranks that share a file draw the same bar a little out of step */
 };
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     BarFrames timing;
     Label before, after; /* the description and the postfix of the latest drawing */
     Frame latest;        /* that drawing, whether or not it was a measurement */
+    unsigned counts;     /* how many different ones it has drawn */
     bool redraws;        /* it has drawn one count twice, so a new count may bear an old rate */
 } OpenBar;
 
@@ -106,13 +108,16 @@ static void close_bar(BarReader *reader, unsigned slot) {
     bar->count = open->latest.count;
     bar->last_record = open->latest.record;
     bar->first_interval = intervals->len;
-    bar->basis = bar_time_steps(&open->timing, reader->misfit, intervals);
+    if (open->timing.frames->len > 0)
+        bar->basis = bar_time_steps(&open->timing, reader->misfit, intervals);
     bar->end_interval = intervals->len;
     for (guint i = bar->first_interval; i < bar->end_interval; i++)
         bar->seconds += g_array_index(intervals, Interval, i).seconds;
-    if (open->timing.running_mean && !open->timing.closed &&
-        open->latest.elapsed > bar->seconds + 1) {
-        bar->validation_seconds = open->latest.elapsed - bar->seconds;
+    if (open->timing.running_mean && !open->timing.closed && bar->seconds > 0) {
+        double training =
+            bar->seconds * bar->count / g_array_index(intervals, Interval, intervals->len - 1).step;
+        bar->validation_seconds =
+            open->latest.elapsed > training + 1 ? open->latest.elapsed - training : 0;
     }
     if (bar->end_interval > bar->first_interval && reader->log.bars->len < LIMIT_BARS)
         g_array_append_vals(reader->log.bars, bar, 1);
@@ -129,9 +134,6 @@ static OpenBar *open_bar(BarReader *reader, const Drawing *drawing) {
         }
         close_bar(reader, stalest);
     }
-    Stamp stamp;
-    const Reading *reading = drawing->reading;
-    bool stamped = stamp_find(drawing->before, &stamp) && reading_has(reading, FIELD_ELAPSED);
     OpenBar *open = &reader->open[reader->open_count++];
     *open = (OpenBar){
         .bar = {.format = reader->format,
@@ -140,8 +142,7 @@ static OpenBar *open_bar(BarReader *reader, const Drawing *drawing) {
                 .restarts = reader->remarks->restarts,
                 .first_record = drawing->record->index,
                 .line = drawing->record->line,
-                .start_clock =
-                    stamped ? clock_read(&reader->clock, &stamp) - drawing->frame.elapsed : NAN},
+                .start_clock = NAN},
         .timing = {.frames = g_array_new(FALSE, FALSE, sizeof(Frame)),
                    .total = drawing->total,
                    .elapsed_quantum = 1,
@@ -158,13 +159,18 @@ static bool same_figure(float a, float b) {
 /* With only closing frames kept, each bar is one drawing of the full count. */
 static bool is_another_closing_frame(const BarReader *reader, const OpenBar *open,
                                      const Drawing *drawing) {
-    if (open->timing.frames->len > 1 || drawing->frame.count < drawing->total ||
-        drawing->total == 0)
+    if (drawing->frame.count < drawing->total || drawing->total == 0)
         return false;
     Lexicon lexicon = reader->remarks->lexicon;
+    Span before = label_span(&open->before);
+    if (lexicon_finds(lexicon, WORD_EVALUATION, drawing->before) !=
+        lexicon_finds(lexicon, WORD_EVALUATION, before))
+        return true;
+    if (open->counts > 1)
+        return false;
     int epoch = lexicon_number(lexicon, WORD_EPOCH_NUMBER, drawing->before);
     if (epoch != NO_EPOCH)
-        return epoch != lexicon_number(lexicon, WORD_EPOCH_NUMBER, label_span(&open->before));
+        return epoch != lexicon_number(lexicon, WORD_EPOCH_NUMBER, before);
     return drawing->frame.record > open->latest.record + 1 ||
            !same_figure(drawing->frame.elapsed, open->latest.elapsed) ||
            !same_figure(drawing->frame.pace, open->latest.pace);
@@ -211,13 +217,17 @@ static bool shows_overall_mean(const Drawing *drawing) {
 static bool is_measurement(const OpenBar *open, const Drawing *drawing) {
     const Frame *frame = &drawing->frame;
     GArray *frames = open->timing.frames;
+    if (isnan(frame->elapsed) && isnan(frame->pace) && !(frame->eta >= SHORTEST_USEFUL_ETA))
+        return false;
     if (frames->len == 0)
         return true;
     if (frame->count <= g_array_index(frames, Frame, frames->len - 1).count)
         return false;
     if (open->timing.running_mean) {
-        /* Keras's closing frame includes validation. */
-        return isnan(frame->elapsed) || !span_contains(drawing->after, "val_");
+        /* Keras's closing frame includes validation, so it serves only where little else does. */
+        bool mostly_timed =
+            g_array_index(frames, Frame, frames->len - 1).count > drawing->total / 2;
+        return isnan(frame->elapsed) || !mostly_timed || !span_contains(drawing->after, "val_");
     }
     if (!open->redraws || frame->pace != open->latest.pace || frame->count == open->latest.count) {
         return !isnan(frame->pace) || !open->redraws || isnan(open->latest.pace);
@@ -236,6 +246,16 @@ static int32_t greatest_common_divisor(int32_t a, int32_t b) {
         b = rest;
     }
     return a;
+}
+
+/* A frame is stamped late, when its line ends, so the earliest start that any implies is best. */
+static void note_clock(BarReader *reader, OpenBar *open, const Drawing *drawing) {
+    Stamp stamp;
+    if ((open->latest.count < 0 || !isnan(open->bar.start_clock)) &&
+        stamp_find(drawing->before, &stamp)) {
+        open->bar.start_clock = fmin(open->bar.start_clock,
+                                     clock_read(&reader->clock, &stamp) - drawing->frame.elapsed);
+    }
 }
 
 static void take_drawing(BarReader *reader, const Drawing *drawing) {
@@ -262,6 +282,8 @@ static void take_drawing(BarReader *reader, const Drawing *drawing) {
         reader->log.count_divisor =
             greatest_common_divisor(reader->log.count_divisor, drawing->frame.count);
     }
+    open->counts += drawing->frame.count != open->latest.count;
+    note_clock(reader, open, drawing);
     open->latest = drawing->frame;
     label_set(&open->before, drawing->before);
     label_set(&open->after, drawing->after);

@@ -54,7 +54,8 @@ static bool take(void *state, Capture *capture, const Record *record) {
     Span cells[MOST_COLUMNS];
     Stamp stamp;
     size_t count = span_split(record->text, ' ', cells, MOST_COLUMNS);
-    if (place_of(cells, count, "%util") >= 0) {
+    if (place_of(cells, count, "%util") >= 0 &&
+        (place_of(cells, count, "r/s") >= 0 || place_of(cells, count, "tps") >= 0)) {
         IoSample sample = io_sample_blank();
         sample.clock = capture->now;
         g_array_append_val(samples, sample);

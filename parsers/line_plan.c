@@ -190,25 +190,30 @@ static Field choose_timer(const LinePlan *plan, const Head *head) {
     return NO_FIELD;
 }
 
-static double timer_seconds_per_line(const LinePlan *plan, const Head *head) {
-    if (plan->timer == FIELD_ELAPSED)
-        return median_change(head, FIELD_ELAPSED);
-    return median_value(head, plan->timer) * (plan->timer == FIELD_INTERVAL ? 1 : plan->stride);
+static double timer_seconds(const Head *head, guint i) {
+    Field timer = head->plan->timer;
+    if (timer == FIELD_ELAPSED)
+        return change(head, i, timer);
+    return reading_get(&head->at[i], timer) * (timer == FIELD_INTERVAL ? 1 : advance(head, i));
 }
 
-/* The mean gap, without the few longest, which are pauses. Right even for a coarse clock. */
-static double stamp_seconds_per_line(const Head *head) {
+/* The mean seconds from line to line by each, pauses aside. Right even for a coarse clock. */
+static void seconds_per_line(const Head *head, double *by_stamps, double *by_timer) {
     double longest = 4 * fmax(median_change(head, FIELD_CLOCK), head->plan->quantum[FIELD_CLOCK]);
-    double sum = 0;
+    double stamps = 0;
+    double timer = 0;
     guint count = 0;
     for (guint i = 1; i < head->count; i++) {
         double gap = change(head, i, FIELD_CLOCK);
-        if (advance(head, i) > 0 && gap >= 0 && gap <= longest) {
-            sum += gap;
+        if (advance(head, i) > 0 && gap >= 0 && timer_seconds(head, i) >= 0 &&
+            gap <= fmax(longest, 2 * timer_seconds(head, i))) {
+            stamps += gap;
+            timer += timer_seconds(head, i);
             count++;
         }
     }
-    return sum / count;
+    *by_stamps = stamps / count;
+    *by_timer = timer / count;
 }
 
 static void choose_clock(LinePlan *plan, const Head *head) {
@@ -217,12 +222,13 @@ static void choose_clock(LinePlan *plan, const Head *head) {
                       share_changing(head, FIELD_CLOCK, 1) > 0;
     if (!plan->has_clock)
         return;
-    double by_stamps = stamp_seconds_per_line(head);
     if (plan->timer == NO_FIELD) {
         plan->clock_leads = true;
         return;
     }
-    double by_timer = timer_seconds_per_line(plan, head);
+    double by_stamps = 0;
+    double by_timer = 0;
+    seconds_per_line(head, &by_stamps, &by_timer);
     double quantum = plan->quantum[FIELD_CLOCK];
     if (by_stamps < by_timer / 4 && by_timer > 2 * quantum) {
         plan->has_clock = false; /* stamped as a buffer was flushed, not as the steps ended */

@@ -246,8 +246,11 @@ Field line_reader_finish(LineReader *reader) {
     if (timeline->steps->len > 0 && reader->launch.kind != CLOCK_NONE &&
         reader->launch.kind == reader->clock.last.kind) {
         const Interval *first = &g_array_index(timeline->steps, Interval, 0);
-        double startup = clock_since(reader->launch.time_of_day, first->clock - first->seconds);
-        timeline->startup_seconds = startup < LONGEST_STARTUP ? startup : 0;
+        double untimed_steps =
+            CLAMP((double)first->epoch_step - first->steps, 0, reader->plan.stride);
+        double startup = clock_since(reader->launch.time_of_day, first->clock) -
+                         first->seconds * (1 + untimed_steps / first->steps);
+        timeline->startup_seconds = startup > 0 && startup < LONGEST_STARTUP ? startup : 0;
     }
     return reader->plan.time_means;
 }

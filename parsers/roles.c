@@ -177,7 +177,8 @@ static void name_duration(const Study *study, guint c, const char *field, const 
 static const char *timer_field(const Study *study, guint c) {
     const Behaviour *moves = &study->behaviours[c];
     bool per_step = either_says(study, c, WORD_PER_STEP);
-    if (per_step && strchr(column_at(study, c)->unit, '/') != NULL)
+    if (per_step &&
+        (strchr(column_at(study, c)->unit, '/') || strchr(column_at(study, c)->label, '/')))
         return "window";
     if (!per_step && label_says(study, c, WORD_ELAPSED))
         return moves->falls > 0.25 ? "interval" : moves->rises > 0.7 ? "elapsed" : "time";

@@ -197,7 +197,8 @@ bool smi_row_is_ambiguous(Span line) {
     size_t count = smi_split(line, ',', cells);
     size_t numbers = 0;
     for (size_t c = 0; c < count; c++)
-        numbers +=
-            cells[c].length > 0 && is_digit(cells[c].start[0]) && is_digit(span_end(cells[c])[-1]);
-    return numbers >= 3 && numbers + 1 >= count && span_contains(line, ", ");
+        numbers += cells[c].length > 0 && cells[c].length < 24 && is_digit(cells[c].start[0]) &&
+                   is_digit(span_end(cells[c])[-1]);
+    return numbers >= 3 && numbers + 1 >= count && is_digit(span_trim(line).start[0]) &&
+           span_contains(line, ", ");
 }

@@ -39,8 +39,8 @@ static bool next_tag(const char *text, const char *from, Tag *tag) {
     if (mark)
         *mark = '\0';
     tag->end = close + 2;
-    bool alone = tag->kind && tag->kind != '&' && (tag->start == text || tag->start[-1] == '\n') &&
-                 *tag->end == '\n';
+    bool alone = tag->kind && tag->kind != '&' && tag->kind != '>' &&
+                 (tag->start == text || tag->start[-1] == '\n') && *tag->end == '\n';
     tag->end += alone;
     return true;
 }

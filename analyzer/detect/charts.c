@@ -73,10 +73,9 @@ static void chart_closeup(GArray *points, const Series *series, guint from, guin
     double steps = 0;
     for (guint i = from; i < to; i++)
         steps += series_span(series, i);
-    double per_column = series->sampled ? fmax(steps / TEXT_COLUMNS, series->stride)
-                                        : fmax(steps / TEXT_COLUMNS, 1);
+    double per_column = fmax(steps / TEXT_COLUMNS, series->sampled ? series->stride : 1);
     Bucket bucket = {0};
-    double done = 0;
+    double done = series->sampled ? series->stride - series_span(series, from) : 0;
     for (guint i = from; i < to; i++) {
         const Interval *interval = &series->at[i];
         done += series_span(series, i);

@@ -7,6 +7,13 @@
 /* Fills `pace` and `spikes`. */
 void detect_spikes(Series *series);
 
+/* The same, for a run in which most intervals hold a wait, so that only the fastest show its pace.
+ */
+void detect_spikes_above_floor(Series *series);
+
+/* Whether the spikes found so far have a loader's rhythm. Claims nothing. */
+bool detect_loader_rhythm(const Series *series);
+
 /* Work that is no fault: announced evaluation. Also pauses that a checkpoint line explains. */
 void detect_announced(Series *series);
 

@@ -14,8 +14,18 @@ const char *budget_part_name(BudgetPart part) {
     return names[part];
 }
 
-static void run_detectors(Series *series) {
+/* A bar merges fast steps, so a short period can put a wait into most of its frames. */
+static void separate_spikes(Series *series) {
     detect_spikes(series);
+    if (series->dips < MAX(series->count / 25, FEW_INTERVALS))
+        return;
+    detect_spikes_above_floor(series);
+    if (!detect_loader_rhythm(series))
+        detect_spikes(series);
+}
+
+static void run_detectors(Series *series) {
+    separate_spikes(series);
     detect_announced(series);
     Pattern *loader = detect_periodic(series);
     detect_boundary(series, loader);

@@ -1,6 +1,8 @@
 #include "analyzer/detect/gpus.h"
 
-#include "parsers/limits.h"
+enum {
+    LONG_IDLE_SAMPLES = 120
+};
 
 static const float BUSY_PERCENT = 50;
 static const float IDLE_PERCENT = 10;
@@ -45,20 +47,27 @@ double gpu_quantile(const Gpu *gpu, GpuMeasure measure, bool busy_only, double s
     return stats_quantile_of(values, share);
 }
 
+/* An idle stretch lies between two jobs if the memory was given back, or, where memory is not
+ * recorded, if it is very long. */
+static bool is_between_jobs(const GpuSample *first, guint length, guint of_all, double released) {
+    float memory = first[length / 2].value[GPU_MEMORY_USED];
+    return isnan(memory) ? length >= MAX(LONG_IDLE_SAMPLES, of_all / 10) : memory < released;
+}
+
 static void trim_to_job(Gpu *gpu, bool within_log) {
     GpuSample *all = (GpuSample *)gpu->samples->data;
-    guint from = 0;
-    guint to = gpu->samples->len;
-    while (from < to && sample_is_idle(&all[from]))
-        from++;
-    while (to > from && sample_is_idle(&all[to - 1]))
-        to--;
-    if (within_log && from < to)
-        return;
+    guint count = gpu->samples->len;
     double released = RELEASED * gpu_quantile(gpu, GPU_MEMORY_USED, true, 0.5);
     guint kept = 0;
-    for (guint i = from; i < to; i++) {
-        if (!(sample_is_idle(&all[i]) && all[i].value[GPU_MEMORY_USED] < released))
+    for (guint from = 0, to = 0; from < count; from = to) {
+        while (to < count && sample_is_idle(&all[to]))
+            to++;
+        bool outside = to > from &&
+                       (to - from == count ||
+                        (!within_log && (from == 0 || to == count ||
+                                         is_between_jobs(&all[from], to - from, count, released))));
+        to = MAX(to, from + 1);
+        for (guint i = from; !outside && i < to; i++)
             all[kept++] = all[i];
     }
     g_array_set_size(gpu->samples, kept);

@@ -98,7 +98,7 @@ void detect_untimed(Series *series) {
     Account outside = {0};
     Mean clock = {0};
     Mean timer = {0};
-    guint ahead = 0;
+    guint ahead = 0; /* intervals in which the clock outruns the timer */
     guint timed = 0;
     for (guint a = 0; a < series->attempts->len; a++) {
         const Attempt *attempt = series_attempt(series, a);
@@ -116,7 +116,7 @@ void detect_untimed(Series *series) {
             mean_add(&clock, pace, series_span(series, i));
             mean_add(&timer, inside, series_span(series, i));
             series_charge(series, &outside, i, (pace - inside) * series_span(series, i));
-            ahead += inside < (1 - LEAST_UNTIMED_SHARE / 2) * pace;
+            ahead += interval->timer < (1 - LEAST_UNTIMED_SHARE / 2) * interval_pace(interval);
             timed++;
         }
     }

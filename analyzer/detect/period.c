@@ -62,7 +62,9 @@ static Period follow(const Layout *layout, int steps, bool *in_step) {
 
 static void propose(const Layout *layout, int *candidates, int *count, double steps) {
     const Series *series = layout->series;
-    if (!(steps >= 2 && steps >= 1.5 * series->stride && steps < G_MAXINT / 2) ||
+    if (!(steps >= 2 &&
+          steps >= 1.2 * (series->sampled ? series->stride : fmin(series->stride, layout->width)) &&
+          steps < G_MAXINT / 2) ||
         *count == MOST_CANDIDATES)
         return;
     int candidate = (int)lround(steps);

@@ -201,22 +201,49 @@ static GArray *followers(const Series *series, const GArray *members, Period per
     return taken;
 }
 
+/* The widest gap between the spikes' sizes, if it is clear; else a size that halves their number.
+ */
+static double size_to_exceed(const Series *series, const GArray *members) {
+    g_autoptr(GArray) sizes = stats_values_new();
+    for (guint m = 0; m < members->len; m++)
+        stats_values_add(sizes, member(series, members, m)->left);
+    double cut = 1.5 * stats_quantile_of(sizes, 0.45);
+    double widest = GLARING_RATIO;
+    double below = stats_quantile_of(sizes, 0);
+    for (int eighth = 1; eighth <= 5; eighth++) {
+        double above = stats_quantile_of(sizes, eighth / 8.0);
+        if (above > widest * below) {
+            widest = above / below;
+            cut = sqrt(above * below);
+        }
+        below = above;
+    }
+    return cut;
+}
+
 /* Small spikes of noise can hide the rhythm of the large ones. */
 static Period find_among_largest(const Series *series, GArray *members) {
     for (;;) {
         Period period = period_find(series, members);
         if (is_real(series, members, period))
             return period;
-        double cut = 1.5 * usual_excess(series, members);
+        double cut = size_to_exceed(series, members);
         guint kept = 0;
         for (guint m = 0; m < members->len; m++) {
             if (member(series, members, m)->left > cut)
                 g_array_index(members, guint, kept++) = g_array_index(members, guint, m);
         }
         g_array_set_size(members, kept);
-        if (kept < 4)
+        if (kept < 3)
             return (Period){0};
     }
+}
+
+bool detect_loader_rhythm(const Series *series) {
+    g_autoptr(GArray) members = unclaimed(series, 0);
+    Period period = members->len >= 3 ? period_find(series, members) : (Period){0};
+    return is_real(series, members, period) && is_plausible_worker_count(period.steps) &&
+           period.hits >= 0.6 * members->len;
 }
 
 static Pattern *claim_period(Series *series) {

@@ -10,7 +10,7 @@ enum {
 
 static const double LEAST_RISE = 1.15; /* last third over first third: about 1.25 end to end */
 static const double AGREEING_SHARE = 0.75;
-static const double LEAST_Z = 4.5;
+static const double LEAST_Z = 3.5;
 static const double SUDDEN_RECOVERY = 1.4;
 
 /* An epoch, or what looks like one. */
@@ -129,7 +129,8 @@ static Profile fit_profile(const Series *series, const GArray *cycles, double le
     Mean y[SHAPE_POINTS] = {0};
     for (guint c = 0; c < cycles->len; c++) {
         const Cycle *cycle = &g_array_index(cycles, Cycle, c);
-        for (guint i = cycle->from;
+        bool can_spare_first = cycle->to - cycle->from >= 2 * LEAST_POINTS; /* it holds a wait */
+        for (guint i = cycle->from + can_spare_first;
              steps_into(series, cycle, cycle->to - 1) >= 0.6 * length && i < cycle->to; i++) {
             double place = steps_into(series, cycle, i) / length;
             size_t bin = (size_t)fmin(place * SHAPE_POINTS, SHAPE_POINTS - 1);

@@ -36,6 +36,7 @@ typedef struct {
     float *ramp;    /* the factor that a ramp puts on `level`; NULL without one */
     uint8_t *heard; /* what the log announced during each interval */
     GArray *spikes; /* of Spike, in order */
+    guint dips;     /* intervals far faster than those around them */
     GArray *attempts;
     double noise; /* of one interval's log pace */
     int stride;   /* the usual steps from one interval's end to the next's */

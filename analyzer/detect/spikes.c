@@ -7,11 +7,13 @@ enum {
     LONG_INTERVAL = 20, /* steps: a last interval this long that is slow is a new pace, no spike */
     LASTING_INTERVALS = 3,
     WARM_UP_STEPS = 10,
+    FLOOR_WINDOW = 24,
 };
 
 static const double LEAST_RATIO = 1.3;
 static const double LEAST_DEVIATIONS = 3.5;
 static const double RATIO_AMONG_FEW = 3;
+static const double DIP_RATIO = 1.5;
 static const double WARM_UP_RATIO = 1.5;
 
 /* Just under the median, so that spikes on every other step leave it alone. */
@@ -68,15 +70,22 @@ static guint lasting_tail(const Series *series, const Attempt *attempt, double r
     return attempt->to;
 }
 
-static void judge(Series *series, guint i, float high, float low, double ratio) {
+/* Returns whether it is a spike. */
+static bool judge(Series *series, guint i, float high, float low, double ratio) {
     const Interval *interval = &series->at[i];
     double excess = interval->seconds - (double)high * interval->steps;
     if (series->pace[i] > high * ratio && excess > 2 * interval->resolution) {
         g_array_append_vals(series->spikes, &(Spike){i, (float)excess, (float)excess}, 1);
         series->pace[i] = high;
-    } else if (series->pace[i] * ratio < low) {
-        series->pace[i] = low; /* a short last batch, or a queue that filled during a pause */
+        return true;
     }
+    if (series->pace[i] * fmin(ratio, DIP_RATIO) < low) {
+        series->dips += series->pace[i] * DIP_RATIO < low;
+        series->pace[i] = series->pace[i] * ratio < low
+                              ? low
+                              : series->pace[i]; /* a short last batch, or a full queue */
+    }
+    return false;
 }
 
 static void scan_few(Series *series, const Attempt *attempt) {
@@ -87,8 +96,26 @@ static void scan_few(Series *series, const Attempt *attempt) {
         paces[i - attempt->from] = series->pace[i];
     float usual = (float)stats_quantile(paces, tail - attempt->from, 0.45);
     for (guint i = attempt->from; count > 1 && i < tail; i++) {
-        judge(series, i, usual, 0, i == attempt->from ? WARM_UP_RATIO : RATIO_AMONG_FEW);
+        judge(series, i, usual, 0,
+              i == attempt->from && series->at[i].flags & STARTS_EPOCH ? WARM_UP_RATIO
+                                                                       : RATIO_AMONG_FEW);
     }
+}
+
+/* The first few intervals have too little on their left. Where three long ones in a row agree, that
+ * is a pace and no warm-up. NAN otherwise. */
+static float lasting_head(const Series *series, const Attempt *attempt, guint i) {
+    const float *three = series->pace + MAX(i, attempt->from + 2) - 2;
+    bool are_long = (double)series->stride * LASTING_INTERVALS >= LONG_INTERVAL;
+    return are_long ? fminf(three[0], fminf(three[1], three[2])) : NAN;
+}
+
+/* At the foot of a ramp, the window to the right is already slower than the spike's own steps. */
+static void lower_to_neighbours(Series *series, guint i) {
+    Spike *spike = series_spike(series, series->spikes->len - 1);
+    float pace = fminf(series->pace[i], fmaxf(series->pace[i + 1], series->pace[i + 2]));
+    spike->left = spike->excess = series->at[i].seconds - pace * (float)series->at[i].steps;
+    series->pace[i] = pace;
 }
 
 static void scan_attempt(Series *series, const Attempt *attempt) {
@@ -103,20 +130,54 @@ static void scan_attempt(Series *series, const Attempt *attempt) {
                       : after >= LASTING_INTERVALS || isnan(left)
                           ? pace_of(series->pace + i + 1, after)
                           : NAN;
-        if (series->at[i].flags & STARTS_EPOCH && !isnan(right) && series_opens_epoch(series, i))
+        if (isnan(left) && after >= 2)
+            left = lasting_head(series, attempt, i);
+        if (series->at[i].flags & STARTS_EPOCH && i > attempt->from && !isnan(right) &&
+            series_opens_epoch(series, i))
             left = NAN; /* it may end a ramp */
         float high = isnan(left) || right > left ? right : left;
         float low = isnan(left) || right < left ? right : left;
-        judge(series, i, high, low, ratio);
+        if (judge(series, i, high, low, ratio) && isnan(left) && after >= 2) {
+            lower_to_neighbours(series, i);
+        }
     }
 }
 
-void detect_spikes(Series *series) {
+static void reset(Series *series) {
+    g_array_set_size(series->spikes, 0);
+    series->dips = 0;
     for (guint i = 0; i < series->count; i++)
         series->pace[i] = series->at[i].seconds / (float)series->at[i].steps;
+}
+
+void detect_spikes(Series *series) {
+    reset(series);
     for (guint a = 0; a < series->attempts->len; a++) {
         const Attempt *attempt = series_attempt(series, a);
         (attempt->to - attempt->from < FEW_INTERVALS ? scan_few : scan_attempt)(series, attempt);
+    }
+}
+
+/* The second fastest of a few intervals; NAN if they are too few to tell. */
+static float floor_of(const Series *series, guint from, guint to) {
+    float fastest[2] = {INFINITY, INFINITY};
+    for (guint i = from; i < to; i++) {
+        float pace = (float)interval_pace(&series->at[i]);
+        fastest[1] = MIN(fastest[1], MAX(fastest[0], pace));
+        fastest[0] = MIN(fastest[0], pace);
+    }
+    return to - from >= FLOOR_WINDOW / 2 ? fastest[1] : NAN;
+}
+
+void detect_spikes_above_floor(Series *series) {
+    reset(series);
+    for (guint a = 0; a < series->attempts->len; a++) {
+        const Attempt *attempt = series_attempt(series, a);
+        for (guint i = attempt->from; i < attempt->to; i++) {
+            float left = floor_of(series, i - MIN(i - attempt->from, FLOOR_WINDOW), i + 1);
+            float right = floor_of(series, i, MIN(i + 1 + FLOOR_WINDOW, attempt->to));
+            judge(series, i, fmaxf(left, right), 0, DIP_RATIO);
+        }
     }
 }
 

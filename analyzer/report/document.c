@@ -108,7 +108,8 @@ static void arrange(json_t *run) {
         json_t *finding = json_array_get(findings, i);
         if (g_str_equal(tree_text(finding, "severity"), "info")) {
             json_array_append(notes, finding);
-            if (json_object_get(json_object_get(finding, "figures"), "ends_log"))
+            if (json_object_get(json_object_get(finding, "figures"), "ends_log") &&
+                g_str_equal(tree_text(finding, "cause"), "crash"))
                 json_object_set(run, "ending", finding);
         } else if (i == 0) {
             json_object_set(run, "main", finding);

@@ -184,5 +184,5 @@ GString *write_html(Report *report) {
     free(body);
     cmark_node_free(document);
     g_autofree char *page = templates_render(report->request.templates, "page.html", NULL, scope);
-    return g_string_new(page);
+    return g_string_append_c(g_string_new(page), '\n');
 }

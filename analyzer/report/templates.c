@@ -12,7 +12,8 @@ static bool add(Templates *templates, const char *path, const char *text, GError
     if (g_str_has_suffix(name, ".md"))
         name[strlen(name) - 3] = '\0';
     bool is_seen = g_str_equal(name, "seen");
-    g_hash_table_insert(templates->texts, name, g_strdup(text));
+    g_hash_table_insert(templates->texts, name,
+                        g_strchomp(g_strdup(text))); /* so that it can stand inside a line */
     if (is_seen) {
         page_free(templates->seen);
         templates->seen = page_parse(path, text, error);
