@@ -8,6 +8,8 @@ enum {
     RESUME_SPEEDUP = 50,  /* a resumed Trainer skips through its first steps this much faster */
 };
 
+static const double FASTEST_BARE_STEP = 5e-4; /* seconds: a faster loop prepares data */
+
 static Bar *bar_at(const BarLog *log, guint i) {
     return &g_array_index(log->bars, Bar, i);
 }
@@ -57,7 +59,8 @@ static int32_t dominant_total(const BarLog *log, double *most_seconds) {
     *most_seconds = 0;
     for (guint i = 0; i < log->bars->len; i++) {
         Bar *bar = bar_at(log, i);
-        if (bar->purpose != BAR_UNLABELLED || bar->count < LEAST_BARE_STEPS)
+        if (bar->purpose != BAR_UNLABELLED || bar->count < LEAST_BARE_STEPS ||
+            bar->seconds < bar->count * FASTEST_BARE_STEP)
             continue;
         double *seconds = g_hash_table_lookup(seconds_by_total, &bar->total);
         if (!seconds) {

@@ -214,6 +214,12 @@ static bool shows_overall_mean(const Drawing *drawing) {
            !(seconds + error < frame->elapsed || seconds - error > frame->elapsed + 1);
 }
 
+/* Keras's closing frame does, so it serves only where little else times the epoch. */
+static bool includes_validation(const OpenBar *open, const Drawing *drawing) {
+    return open->timing.running_mean && !isnan(drawing->frame.elapsed) &&
+           span_contains(drawing->after, "val_");
+}
+
 static bool is_measurement(const OpenBar *open, const Drawing *drawing) {
     const Frame *frame = &drawing->frame;
     GArray *frames = open->timing.frames;
@@ -223,20 +229,21 @@ static bool is_measurement(const OpenBar *open, const Drawing *drawing) {
         return true;
     if (frame->count <= g_array_index(frames, Frame, frames->len - 1).count)
         return false;
-    if (open->timing.running_mean) {
-        /* Keras's closing frame includes validation, so it serves only where little else does. */
-        bool mostly_timed =
-            g_array_index(frames, Frame, frames->len - 1).count > drawing->total / 2;
-        return isnan(frame->elapsed) || !mostly_timed || !span_contains(drawing->after, "val_");
-    }
-    if (!open->redraws || frame->pace != open->latest.pace || frame->count == open->latest.count) {
+    if (open->timing.running_mean)
+        return frames->len < 3 || !includes_validation(open, drawing);
+    if (!open->redraws || frame->pace != open->latest.pace) {
         return !isnan(frame->pace) || !open->redraws || isnan(open->latest.pace);
+    }
+    const Frame *timed = &g_array_index(frames, Frame, frames->len - 1);
+    if (frame->count > open->latest.count && open->latest.count > timed->count &&
+        open->latest.elapsed > timed->elapsed + 1) {
+        return true; /* an update is overdue, so the rate has merely not changed */
     }
     /* An update leaves the text alone; set_postfix and write() draw the old rate again. */
     return frame->record == open->latest.record + 1 && label_is(&open->after, drawing->after) &&
            span_letters_hash(label_span(&open->before)) ==
                span_letters_hash(span_head(drawing->before, LABEL_BYTES)) &&
-           open->latest.count == g_array_index(frames, Frame, frames->len - 1).count;
+           open->latest.count == timed->count;
 }
 
 static int32_t greatest_common_divisor(int32_t a, int32_t b) {
@@ -264,6 +271,8 @@ static void take_drawing(BarReader *reader, const Drawing *drawing) {
     if (drawing->frame.count < open->latest.count)
         return;
     if (is_measurement(open, drawing)) {
+        if (includes_validation(open, drawing))
+            g_array_set_size(open->timing.frames, 0);
         g_array_append_vals(open->timing.frames, &drawing->frame, 1);
         open->timing.closed = open->timing.running_mean ? !isnan(drawing->frame.elapsed)
                                                         : shows_overall_mean(drawing);

@@ -198,6 +198,8 @@ static void add_token_column(GPtrArray *columns, const Token *token, const char 
     Span label = label_of(token);
     Column *column = column_add(columns, label, unit_of(token, line_end));
     bool first = columns->len == 1;
+    bool is_total = span_is(span_trim(token->lead), "of");
+    label.length = is_total ? 0 : label.length;
     column->anchored = label.length > 0 || token->after_stamp || first;
     GString *lead =
         g_string_new(label.length > 0     ? "\\b"
@@ -208,7 +210,7 @@ static void add_token_column(GPtrArray *columns, const Token *token, const char 
     column->lead = g_string_free(lead, FALSE);
     Span marks = span_trim(token->lead);
     column->joint = marks.length > 0 ? span_end(marks)[-1] : ' ';
-    if (span_is(marks, "of"))
+    if (is_total)
         column->joint = '/';
     column->has_time_unit = token->has_time_unit;
 }

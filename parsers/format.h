@@ -72,11 +72,12 @@ typedef struct {
     char *title;
     char *framework; /* NULL if the format does not tell */
     FormatKind kind;
-    int window;         /* steps that `window` averages; 0 means those since the line before */
-    int lag;            /* steps that a bar's count is behind */
-    bool counts_epochs; /* one line is one epoch */
-    bool shows_mean;    /* a bar whose pace is the mean so far, as in Keras */
-    bool pairs_lines;   /* a step's counter and its timer may be on different lines */
+    int window;            /* steps that `window` averages; 0 means those since the line before */
+    int lag;               /* steps that a bar's count is behind */
+    bool counts_epochs;    /* one line is one epoch */
+    bool shows_mean;       /* a bar whose pace is the mean so far, as in Keras */
+    bool pairs_lines;      /* a step's counter and its timer may be on different lines */
+    bool time_spans_lines; /* with no other sign, `time` is an interval and not one step */
     bool inferred;
     GPtrArray *patterns; /* tried in order */
 } Format;

@@ -5,6 +5,7 @@
 
 enum {
     SHAPES_TRIED = 10,
+    MANY_UNCOUNTED = 20,
     QUOTED_BYTES = 120
 };
 
@@ -34,17 +35,22 @@ static bool stamps_advance(const Shape *shape) {
            (first.time_of_day != last.time_of_day || shape->count > shape->lines->len);
 }
 
-static double score(Lexicon lexicon, const Candidate *candidate, Span wording) {
+static double score(Lexicon lexicon, const Candidate *candidate, Span wording, unsigned all_lines) {
     Roles roles = candidate->roles;
     bool learns = lexicon_finds(lexicon, WORD_LEARNING, wording);
     bool trains = learns || lexicon_finds(lexicon, WORD_TRAINING, wording);
     bool timed = roles.timer || roles.clock || candidate->stamped;
-    bool counted = roles.step || roles.epoch;
-    /* Timestamps alone would make a training log of any server's log. */
-    bool convincing = roles.timer ? trains || roles.timer_named : (counted && trains) || learns;
-    if (!timed || !convincing || (!counted && candidate->shape->count < 3))
+    unsigned count = candidate->shape->count;
+    /* Timestamps alone would make a training log of any server's log, or of a list of results. */
+    bool convincing = roles.counts
+                          ? trains || roles.timer_named
+                          : (count >= MANY_UNCOUNTED || (count >= 3 && count * 2 >= all_lines)) &&
+                                (roles.timer ? trains || roles.timer_named
+                                             : lexicon_finds(lexicon, WORD_LOSS, wording));
+    if (!timed || !convincing)
         return 0;
-    return candidate->shape->count *
+    double usable = roles.only_throughput && !candidate->stamped ? 0.001 : 1;
+    return count * usable *
            (roles.step    ? 4.0
             : roles.epoch ? 2.0
                           : 1.0) *
@@ -66,18 +72,18 @@ static Span opening_of(const Candidate *candidate) {
                                                                           : span_end(match.whole));
 }
 
-static Candidate examine(Lexicon lexicon, const Shape *shape) {
+static Candidate examine(Lexicon lexicon, const Shape *shape, unsigned all_lines) {
     Candidate candidate = {shape, columns_from_header(shape), {0}, stamps_advance(shape), 0};
     if (candidate.columns) {
         candidate.roles = roles_assign(lexicon, candidate.columns);
-        candidate.score = score(lexicon, &candidate, span_of(shape->header));
+        candidate.score = score(lexicon, &candidate, span_of(shape->header), all_lines);
     }
     if (candidate.score == 0 ||
         !(candidate.roles.step || candidate.roles.epoch || candidate.roles.timer)) {
         g_clear_pointer(&candidate.columns, g_ptr_array_unref);
         candidate.columns = columns_from_labels(shape);
         candidate.roles = roles_assign(lexicon, candidate.columns);
-        candidate.score = score(lexicon, &candidate, shape_example(shape));
+        candidate.score = score(lexicon, &candidate, shape_example(shape), all_lines);
     }
     if (candidate.score > 0 && candidate.columns->len > 0) {
         Span opening = opening_of(&candidate);
@@ -97,8 +103,10 @@ static bool has_digit(const Shape *shape) {
 
 static GArray *examine_commonest(Lexicon lexicon, const Shapes *shapes) {
     g_autoptr(GPtrArray) order = g_ptr_array_new();
+    unsigned all_lines = 0;
     for (guint i = 0; i < shapes->all->len; i++) {
         Shape *shape = shapes->all->pdata[i];
+        all_lines += shape->count;
         if (shape->count >= 2 && has_digit(shape))
             g_ptr_array_add(order, shape);
     }
@@ -109,7 +117,7 @@ static GArray *examine_commonest(Lexicon lexicon, const Shapes *shapes) {
         const Shape *shape = order->pdata[i];
         if (i < SHAPES_TRIED || lexicon_finds(lexicon, WORD_LEARNING, shape_example(shape)) ||
             lexicon_finds(lexicon, WORD_TRAINING, shape_example(shape))) {
-            Candidate candidate = examine(lexicon, shape);
+            Candidate candidate = examine(lexicon, shape, all_lines);
             g_array_append_val(candidates, candidate);
         }
     }
@@ -133,8 +141,7 @@ static void describe(GString *title, const Candidate *candidate) {
         const Column *column = candidate->columns->pdata[c];
         if (!column->field)
             continue;
-        g_autofree char *label =
-            span_to_text(span_of(*column->label ? column->label : column->unit));
+        g_autofree char *label = span_to_text(span_of(column->label));
         g_strstrip(g_strdelimit(label, "\"':=[]()`", ' '));
         g_string_append_printf(title, "%s%s from ", title->len ? ", " : "", column->field);
         g_string_append_printf(title, *label ? "`%s`" : "an unlabelled number%s", label);
@@ -176,6 +183,7 @@ Format *infer_format(Lexicon lexicon, const Shapes *shapes, const Shape **shape)
                                title->len ? ", " : "");
     g_autoptr(Format) format = format_new("inferred", title->str);
     format->inferred = true;
+    format->time_spans_lines = best->roles.timer_spans;
     format->pairs_lines = partner != NULL;
     *shape = best->shape;
     return add_pattern(format, best) && (!partner || add_pattern(format, partner))
@@ -195,13 +203,14 @@ char *infer_explain_failure(Lexicon lexicon, const Shapes *shapes) {
     }
     if (!best)
         return g_strdup("no step times, progress bar or telemetry found");
-    Column *last = best->columns->pdata[best->columns->len - 1];
-    last->field = last->field ? last->field : "time";
     g_autofree char *line =
         span_to_text(span_head(span_trim(shape_example(best->shape)), QUOTED_BYTES));
-    g_autofree char *pattern = columns_pattern(best->columns);
+    g_autofree char *counters = columns_pattern(best->columns);
+    g_autofree char *pattern =
+        g_strconcat(counters, *counters ? ".*?" : "", "LABEL (?<time>{number})", NULL);
     g_autofree char *quoted = g_shell_quote(pattern);
     return g_strdup_printf("no step times or timestamps found. The likeliest line is \"%s\"; if "
-                           "one of its numbers is a time, start from --pattern %s",
+                           "one of its numbers is a time, start from --pattern %s, with the text "
+                           "before that number for LABEL",
                            line, quoted);
 }

@@ -113,11 +113,12 @@ static bool within(double a, double b, double factor) {
     return a < b * factor && b < a * factor;
 }
 
-static void study_time(LinePlan *plan, const Head *head) {
+static void study_time(LinePlan *plan, const Format *format, const Head *head) {
     plan->time_scale = 1;
-    plan->time_means = FIELD_LAST;
+    plan->time_means = FIELD_TIME;
     if (!mostly_has(head, FIELD_TIME))
         return;
+    plan->time_means = FIELD_LAST;
     bool cumulative = is_cumulative(head);
     double between_stamps = median_change(head, FIELD_CLOCK);
     double value = cumulative ? median_change(head, FIELD_TIME) : median_value(head, FIELD_TIME);
@@ -127,7 +128,9 @@ static void study_time(LinePlan *plan, const Head *head) {
     }
     if (cumulative) {
         plan->time_means = FIELD_ELAPSED;
-    } else if (plan->stride > 1 && within(value, between_stamps, fmin(2, sqrt(plan->stride)))) {
+    } else if (plan->stride > 1 &&
+               (between_stamps > 0 ? within(value, between_stamps, fmin(2, sqrt(plan->stride)))
+                                   : format->time_spans_lines)) {
         plan->time_means = FIELD_INTERVAL;
     } else if (settles(head, FIELD_TIME)) {
         plan->time_means = FIELD_MEAN;
@@ -260,7 +263,7 @@ bool line_plan_make(LinePlan *plan, const Format *format, GArray *readings) {
     if (plan->unit == UNIT_EPOCH && mostly_has(&head, FIELD_EPOCH))
         plan->stride = fmax(1, median_change(&head, FIELD_EPOCH));
     study_quanta(plan, &head);
-    study_time(plan, &head);
+    study_time(plan, format, &head);
     for (guint i = 0; i < readings->len; i++)
         line_plan_apply(plan, &all[i]);
     study_quanta(plan, &head);

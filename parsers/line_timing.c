@@ -47,7 +47,9 @@ static Measure by_sliding_window(LineTiming *timing, const Reading *reading, Pos
     double steps = position.done - before.done;
     Progress start = progress_at(timing, position.done - size);
     Progress now = {position.done, start.seconds + size * pace, start.data_seconds + size * data};
-    bool overlaps = steps > 0 && steps < size && now.seconds - before.seconds > steps * pace / 4;
+    bool overlaps =
+        steps > 0 && steps < size &&
+        now.seconds - before.seconds > (fmod(timing->window, steps) == 0 ? 0 : steps * pace / 4);
     if (!overlaps)
         now = (Progress){position.done, before.seconds + steps * pace,
                          before.data_seconds + steps * data};
@@ -160,10 +162,13 @@ static double stretch_data(const Measure *own, const Measure *stamped, const Rea
                                          : seconds * stamped->steps / (sampled ? 1 : own->steps);
 }
 
-/* A pause that the timer slept through still shows between timestamps, however coarse. */
-static bool timer_missed_a_pause(const Measure *own, const Measure *stamped) {
+/* However coarse, timestamps show a pause that the timer slept through, or that overlapping
+ * windows count twice. */
+static bool stamps_overrule(const LinePlan *plan, const Measure *own, const Measure *stamped) {
     double expected = own->seconds * stamped->steps / own->steps;
-    return stamped->seconds > 1.25 * expected + 1.5 * stamped->resolution;
+    double slack = 1.5 * stamped->resolution;
+    return stamped->seconds > 1.25 * expected + slack ||
+           (plan->timer == FIELD_WINDOW && own->seconds > 1.25 * stamped->seconds + slack);
 }
 
 static void append(LineTiming *timing, const Measure *measure, Interval interval) {
@@ -197,12 +202,14 @@ void line_timing_add(LineTiming *timing, const Reading *reading, Position positi
                          .timer = NAN,
                          .flags = position.flags};
     const Measure *chosen = &own;
-    if (!isnan(stamped.seconds) && (plan->clock_leads || timer_missed_a_pause(&own, &stamped))) {
+    if (!isnan(stamped.seconds) && (plan->clock_leads || stamps_overrule(plan, &own, &stamped))) {
         stamped.data_seconds = stretch_data(&own, &stamped, reading, position);
         /* A running mean is the steadier check, and needs no guess about where it began. */
         if (plan->clock_leads)
             interval.timer = (float)(plan->timer == FIELD_MEAN ? reading_get(reading, FIELD_MEAN)
                                                                : own.seconds / own.steps);
+        stamped.difference &= plan->clock_leads;
+        interval.flags |= position.unseen > 0 ? STEPS_UNSURE : 0;
         chosen = &stamped;
     } else if (plan->clock_leads && (!(position.flags & STARTS_EPOCH) ||
                                      (plan->timer == FIELD_LAST && position.done > 1))) {

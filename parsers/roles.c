@@ -2,6 +2,10 @@
 
 #include "parsers/clock.h"
 
+enum {
+    LEAST_TO_COUNT_UNNAMED = 4
+};
+
 /* How a column moves from line to line, as shares of the lines. */
 typedef struct {
     double present, rises, falls, regular;
@@ -59,7 +63,8 @@ static bool either_says(const Study *study, guint c, Word word) {
 
 static bool has_total(const Study *study, guint c) {
     return c + 1 < study->columns->len && column_at(study, c + 1)->joint == '/' &&
-           column_at(study, c + 1)->whole && study->behaviours[c + 1].rises < 0.1;
+           !column_at(study, c + 1)->anchored && column_at(study, c + 1)->whole &&
+           study->behaviours[c + 1].rises < 0.1;
 }
 
 static double as_clock(const Study *study, guint c) {
@@ -78,6 +83,10 @@ static double as_step(const Study *study, guint c) {
     bool named = label_says(study, c, WORD_STEP) ||
                  (!*column_at(study, c)->label && unit_says(study, c, WORD_STEP));
     bool line_number = c == 0 && !*column_at(study, c)->label && !has_total(study, c);
+    if (!named && !has_total(study, c) &&
+        (column_at(study, c)->values->len < LEAST_TO_COUNT_UNNAMED ||
+         strstr(column_at(study, c)->label, ".py")))
+        return 0;
     /* Several ranks, or a doubled handler, print each step more than once. */
     if (moves->rises < (named || has_total(study, c) ? 0.02 : 0.7) ||
         moves->regular < (named ? 0 : 0.6) || moves->falls > 0.4)
@@ -180,9 +189,9 @@ static const char *timer_field(const Study *study, guint c) {
     if (per_step &&
         (strchr(column_at(study, c)->unit, '/') || strchr(column_at(study, c)->label, '/')))
         return "window";
-    if (!per_step && label_says(study, c, WORD_ELAPSED))
-        return moves->falls > 0.25 ? "interval" : moves->rises > 0.7 ? "elapsed" : "time";
-    return "time";
+    bool cumulative = !per_step && label_says(study, c, WORD_ELAPSED) && moves->falls <= 0.25 &&
+                      moves->rises > 0.7;
+    return cumulative ? "elapsed" : "time";
 }
 
 Roles roles_assign(Lexicon lexicon, GPtrArray *columns) {
@@ -199,14 +208,20 @@ Roles roles_assign(Lexicon lexicon, GPtrArray *columns) {
     if (step >= 0 && has_total(&study, (guint)step))
         column_at(&study, (guint)step + 1)->field = "total";
     roles.step = step >= 0;
-    roles.epoch = award(&study, as_epoch, "epoch") >= 0;
+    int epoch = award(&study, as_epoch, "epoch");
+    roles.epoch = epoch >= 0;
+    roles.counts = roles.step || (roles.epoch && behaviours[epoch].rises > 0);
+    roles.timer_spans = timer >= 0 && label_says(&study, (guint)timer, WORD_ELAPSED) &&
+                        !either_says(&study, (guint)timer, WORD_PER_STEP);
     if (timer >= 0)
         name_duration(&study, (guint)timer, timer_field(&study, (guint)timer), "mean");
     if (data >= 0)
         name_duration(&study, (guint)data, "data", "data_mean");
     int rate = timer < 0 ? award(&study, as_rate, "rate") : -1;
-    if (timer < 0 && rate < 0 && roles.step)
+    if (timer < 0 && rate < 0 && roles.step) {
         rate = award(&study, as_sample_rate, "sample_rate");
+        roles.only_throughput = rate >= 0;
+    }
     if (rate >= 0)
         column_at(&study, (guint)rate)->whole = false;
     roles.timer =

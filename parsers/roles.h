@@ -7,7 +7,10 @@
 /* What was found. */
 typedef struct {
     bool step, epoch, timer, clock;
-    bool timer_named; /* the timer's name alone says that it times training steps */
+    bool counts;          /* the step or the epoch advances */
+    bool only_throughput; /* the timer is a rate of samples, which needs a batch size */
+    bool timer_spans;     /* its name suggests all the steps since the line before */
+    bool timer_named;     /* the timer's name alone says that it times training steps */
 } Roles;
 
 /* Sets each column's `field`. */

@@ -175,7 +175,10 @@ Source *source_read(const char *path, const ReadOptions *options, GError **error
     if (!telemetry || telemetry->records - telemetry->records_used < ENOUGH_MEASUREMENTS)
         return g_steal_pointer(&telemetry);
     /* Many training logs open with one nvidia-smi table. */
-    g_autoptr(Source) log = read_log(path, options, NULL);
-    return log && measurement_count(log) >= ENOUGH_MEASUREMENTS - 1 ? g_steal_pointer(&log)
-                                                                    : g_steal_pointer(&telemetry);
+    bool only_a_banner =
+        glance.reader == &smi_table_reader && telemetry->records_used < telemetry->records / 3;
+    g_autoptr(Source) log = read_log(path, options, only_a_banner ? error : NULL);
+    return only_a_banner || (log && measurement_count(log) >= ENOUGH_MEASUREMENTS - 1)
+               ? g_steal_pointer(&log)
+               : g_steal_pointer(&telemetry);
 }

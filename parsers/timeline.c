@@ -27,7 +27,8 @@ void timeline_free(Timeline *timeline) {
 }
 
 static bool too_coarse(const Interval *interval) {
-    return interval->seconds < LEAST_TICKS * interval->resolution;
+    return interval->seconds < LEAST_TICKS * interval->resolution &&
+           !(interval->flags & STEPS_UNSURE);
 }
 
 void intervals_add_difference(GArray *intervals, const Interval *next) {

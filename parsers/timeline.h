@@ -6,8 +6,9 @@
 enum {
     STARTS_ATTEMPT = 1, /* the first after a start or restart of the job */
     STARTS_EPOCH = 2,
-    OWN_CLOCK = 4, /* timing began after the lines before it, so it holds none of their work */
-    NESTED = 8,    /* an evaluation whose time also lies inside a training interval */
+    OWN_CLOCK = 4,     /* timing began after the lines before it, so it holds none of their work */
+    NESTED = 8,        /* an evaluation whose time also lies inside a training interval */
+    STEPS_UNSURE = 16, /* it spans the end of an epoch of unknown length */
 };
 
 enum {

@@ -81,6 +81,25 @@ static void drop_empty_intervals(GArray *intervals) {
     g_array_set_size(intervals, kept);
 }
 
+static char *describe_inference(const Format *format, Field time_means, const Timeline *timeline) {
+    static const char *const meanings[FIELD_COUNT] = {
+        [FIELD_LAST] = "one step's",
+        [FIELD_MEAN] = "a running mean",
+        [FIELD_INTERVAL] = "that of all the steps since the line before",
+        [FIELD_ELAPSED] = "cumulative"};
+    const Interval *steps = (const Interval *)timeline->steps->data;
+    bool unchecked = time_means == FIELD_LAST && timeline->basis == BASIS_TIMER &&
+                     timeline->steps->len > 2 && steps[2].step - steps[1].step > 1;
+    if (!meanings[time_means])
+        return g_strdup(format->title);
+    return g_strconcat(format->title, "; the time is taken as ", meanings[time_means],
+                       unchecked
+                           ? ". Nothing in the log confirms that: if it covers all the steps since "
+                             "the line before, give `--pattern` a group named `interval`"
+                           : "",
+                       NULL);
+}
+
 static const Format *finish(Pass *pass, const Format *line_format) {
     Source *source = pass->source;
     Timeline *timeline = source->timeline;
@@ -92,11 +111,7 @@ static const Format *finish(Pass *pass, const Format *line_format) {
         timeline->startup_seconds = 0;
         bar_choice_build(log, timeline);
     } else if (line_format && line_format->inferred) {
-        bool has_time =
-            strstr(line_format->title, "time from") || strstr(line_format->title, "time_");
-        source->assumed = has_time ? g_strdup_printf("%s; the time behaves as `%s`",
-                                                     line_format->title, field_name(time_means))
-                                   : g_strdup(line_format->title);
+        source->assumed = describe_inference(line_format, time_means, timeline);
     }
     drop_empty_intervals(timeline->steps);
     if (log)

@@ -101,7 +101,9 @@ static void locate(const Series *series, const Run *run, Pattern *pattern) {
     const Interval *first = &series->at[pattern->first];
     if (!json_object_get(figures, "first_step"))
         figure_set_count(figures, "first_step", (double)first->step - first->steps + 1);
-    figure_set_count(figures, "last_step", series->at[pattern->last].step);
+    bool speeds_up = json_object_get(figures, "speeds_up"); /* then the new pace is what follows */
+    figure_set_count(figures, "last_step",
+                     series->at[speeds_up ? series->count - 1 : pattern->last].step);
     const Interval *focus = &series->at[pattern->focus];
     if (focus->epoch != NO_EPOCH && focus->epoch_step != focus->step) {
         figure_set_count(figures, "epoch", focus->epoch);

@@ -197,6 +197,22 @@ static void describe_shift(const Series *series, Pattern *pattern, const Attempt
                             changed[-1].epoch);
 }
 
+/* Where the slow stretch sets in or, if it is the beginning, where it ends. */
+static guint sharpest_change(const Plateau *plateaus, size_t count, Plateau stretch) {
+    double direction = stretch.from == plateaus[0].from ? -1 : 1;
+    double sharpest = 0;
+    guint at = direction < 0 ? stretch.to : stretch.from;
+    for (size_t p = 1; p < count; p++) {
+        double change = direction * log(plateaus[p].pace / plateaus[p - 1].pace);
+        if (plateaus[p].from >= stretch.from && plateaus[p].from <= stretch.to &&
+            change > 1.5 * sharpest) {
+            sharpest = change;
+            at = plateaus[p].from;
+        }
+    }
+    return at;
+}
+
 static void settle_shift(const Points *points, const Segments *segments, bool sudden) {
     Series *series = points->series;
     Attempt *attempt = points->attempt;
@@ -225,7 +241,7 @@ static void settle_shift(const Points *points, const Segments *segments, bool su
         worst = stretch.pace > worst.pace ? stretch : worst;
     }
     Pattern *pattern = stretches ? charge(points, "shift", worst.from, worst.to - 1,
-                                          worst.from == plateaus[0].from ? worst.to : worst.from)
+                                          sharpest_change(plateaus, count, worst))
                                  : NULL;
     if (pattern) {
         describe_shift(series, pattern, attempt, plateaus[0].from, stretches);
@@ -283,7 +299,7 @@ static double drift_misfit(const Points *points, Line line) {
             points->log_pace[p] - log(fmax(line.intercept + line.slope * points->step[p], start));
         squares += residuals[p] * residuals[p];
     }
-    Noise noise = noise_measure(residuals, points->count);
+    Noise noise = noise_measure(residuals, points->count, points->series->stride);
     double early = mean_between(points->log_pace, 0, third);
     double middle = mean_between(points->log_pace, third, points->count - third);
     double late = mean_between(points->log_pace, points->count - third, points->count);
@@ -326,7 +342,8 @@ static void examine(Series *series, Attempt *attempt) {
     bool drifts = false;
     bool sudden = true;
     if (points.count >= FEW_INTERVALS) {
-        segments = segments_find(points.log_pace, points.count, points.least_change);
+        segments =
+            segments_find(points.log_pace, points.count, series->stride, points.least_change);
         sudden = segments.count == 1 || segments_suddenness(&segments, points.log_pace) >= SUDDEN;
         double misfit = drift_misfit(&points, line);
         drifts = isfinite(misfit) &&

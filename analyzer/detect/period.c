@@ -129,10 +129,10 @@ Period period_find(const Series *series, const GArray *members) {
             found[i].hits >= 0.75 * best.hits)
             best = found[i];
     }
-    if (best.hits > 0)
-        best.log_odds =
-            stats_log_binomial_tail(best.hits, best.trials, chance_of_hit(&layout, best.steps)) +
-            log(count);
+    if (best.hits > 0) {
+        best.chance = chance_of_hit(&layout, best.steps);
+        best.log_odds = stats_log_binomial_tail(best.hits, best.trials, best.chance) + log(count);
+    }
     g_free(layout.places);
     return best;
 }

@@ -8,6 +8,7 @@ typedef struct {
     int steps;       /* 0 if there is none */
     guint hits;      /* times that a spike came a period after another */
     guint trials;    /* times that the log would have shown it */
+    double chance;   /* of a hit, were there no period */
     double log_odds; /* of so many hits by chance, allowing for the periods tried */
 } Period;
 

@@ -8,9 +8,10 @@ enum {
 };
 
 static const double LOG_ODDS_NEEDED = -11.5; /* one in 100,000 */
-static const double LEAST_HIT_RATE = 0.5;
+static const double LEAST_HIT_RATE = 0.45;   /* of the trials that chance would miss */
 static const double GLARING_RATIO = 5; /* three evenly spaced spikes this high need no statistics */
 static const double OVERLONG_PAUSE = 5; /* times the usual one: more than the work announced */
+static const double MOST_WAITS_A_PERIOD = 2;
 static const double COINCIDENCE = 0.75;
 
 static Spike *member(const Series *series, const GArray *members, guint m) {
@@ -130,19 +131,37 @@ static void claim_announced(Series *series, uint8_t heard, const char *name) {
     }
 }
 
+/* A line about saving may be printed one step line before the time shows, or one after. */
+static void attach_to_nearest_spike(Series *series, uint8_t heard) {
+    for (guint s = 0; s < series->spikes->len; s++) {
+        guint i = series_spike(series, s)->index;
+        bool before = i > 0 && series->heard[i - 1] & heard &&
+                      !(s > 0 && series_spike(series, s - 1)->index == i - 1);
+        bool after = i + 1 < series->count && series->heard[i + 1] & heard &&
+                     !(s + 1 < series->spikes->len && series_spike(series, s + 1)->index == i + 1);
+        if ((before || after) && !(series->heard[i] & heard) && !series_opens_epoch(series, i)) {
+            series->heard[before ? i - 1 : i + 1] &= (uint8_t)~heard;
+            series->heard[i] |= heard;
+        }
+    }
+}
+
 void detect_announced(Series *series) {
     claim_announced(series, HEARD_EVALUATION, "evaluation");
+    attach_to_nearest_spike(series, HEARD_CHECKPOINT);
     claim_announced(series, HEARD_CHECKPOINT, "checkpoint");
 }
 
 static bool is_real(const Series *series, const GArray *members, Period period) {
-    if (period.hits < 2 || period.hits < LEAST_HIT_RATE * period.trials)
+    if (period.hits < 2 ||
+        period.hits < (period.chance + LEAST_HIT_RATE * (1 - period.chance)) * period.trials)
         return false;
+    double ratio = period.hits >= SURE_HITS ? GLARING_RATIO / 2 : GLARING_RATIO;
     bool glaring = period.hits == period.trials && period.steps >= 3 * series->stride;
     for (guint m = 0; glaring && m < members->len; m++) {
         const Spike *spike = member(series, members, m);
         glaring = spike->excess >=
-                  (GLARING_RATIO - 1) * series->pace[spike->index] * series->at[spike->index].steps;
+                  (ratio - 1) * series->pace[spike->index] * series->at[spike->index].steps;
     }
     return glaring || period.log_odds < LOG_ODDS_NEEDED;
 }
@@ -242,8 +261,12 @@ static Period find_among_largest(const Series *series, GArray *members) {
 bool detect_loader_rhythm(const Series *series) {
     g_autoptr(GArray) members = unclaimed(series, 0);
     Period period = members->len >= 3 ? period_find(series, members) : (Period){0};
+    double steps = 0;
+    for (guint i = 0; i < series->count; i++)
+        steps += series_span(series, i);
     return is_real(series, members, period) && is_plausible_worker_count(period.steps) &&
-           period.hits >= 0.6 * members->len;
+           period.hits >= 0.6 * members->len &&
+           (double)members->len * period.steps <= MOST_WAITS_A_PERIOD * steps;
 }
 
 static Pattern *claim_period(Series *series) {
@@ -265,6 +288,36 @@ static Pattern *claim_period(Series *series) {
     return pattern;
 }
 
+/* An interval of many steps holds its waits without standing out, and would pass for a slower pace.
+ */
+static void claim_blurred_waits(Series *series, Pattern *loader, int period) {
+    g_autoptr(GArray) paces = stats_values_new();
+    for (guint i = 0; i < series->count; i += 1 + series->count / 4096) {
+        if (series->at[i].steps * 2 <= period)
+            stats_values_add(paces, series->pace[i]);
+    }
+    double healthy = stats_quantile_of(paces, 0.4);
+    double wait =
+        figure_get(loader->figures, "slow_pace") - figure_get(loader->figures, "healthy_pace");
+    for (guint i = 0; paces->len >= FEW_INTERVALS && i < series->count; i++) {
+        double beyond = fmin(series->pace[i] - healthy, 1.5 * wait / period);
+        if (series->at[i].steps * 2 > period && beyond > 0.15 * healthy) {
+            series_charge_pace(series, &loader->lost, i, beyond * series_span(series, i));
+            series->pace[i] -= (float)beyond;
+        }
+    }
+}
+
+static bool is_epoch_length(const Series *series, guint within, int steps) {
+    guint to = within + 1;
+    while (to < series->count && !(series->at[to].flags & STARTS_EPOCH))
+        to++;
+    return to < series->count &&
+           series->at[to].step - series->at[to].epoch_step -
+                   (series->at[within].step - series->at[within].epoch_step) ==
+               steps;
+}
+
 Pattern *detect_periodic(Series *series) {
     Pattern *loader = NULL;
     for (int round = 0; round < MOST_PERIODS; round++) {
@@ -274,11 +327,14 @@ Pattern *detect_periodic(Series *series) {
         int period = (int)figure_get(pattern->figures, "period_steps");
         double data_share = figure_get(pattern->figures, "data_share");
         bool plausible =
-            is_plausible_worker_count(period) || json_object_get(pattern->figures, "aliases");
+            (is_plausible_worker_count(period) || json_object_get(pattern->figures, "aliases")) &&
+            !is_epoch_length(series, pattern->focus, period);
         bool fits = isnan(data_share) ? period == series->workers || plausible : data_share >= 0.5;
         figure_set_flag(pattern->figures, "plausible_workers", plausible);
-        if (!loader && fits && !json_object_get(pattern->figures, "announced"))
+        if (!loader && fits && !json_object_get(pattern->figures, "announced")) {
             loader = pattern;
+            claim_blurred_waits(series, loader, period);
+        }
     }
     return loader;
 }

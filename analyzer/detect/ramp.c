@@ -43,10 +43,12 @@ static GArray *find_cycles(const Series *series) {
     for (guint i = 1, from = 0; i <= series->count; i++) {
         if (i < series->count && !starts_cycle(series, i))
             continue;
-        guint third = (i - from + 1) / 3;
+        guint waits = i - from > LEAST_POINTS; /* the first interval holds the wait for a batch */
+        guint third = (i - from - waits + 1) / 3;
         if (i - from >= LEAST_POINTS)
             g_array_append_vals(cycles,
-                                &(Cycle){from, i, mean_pace(series, from, from + third),
+                                &(Cycle){from, i,
+                                         mean_pace(series, from + waits, from + waits + third),
                                          mean_pace(series, i - third, i)},
                                 1);
         from = i;
@@ -77,12 +79,12 @@ static Noise residual_noise(const Series *series, const GArray *cycles) {
     for (guint c = 0; c < cycles->len; c++) {
         const Cycle *cycle = &g_array_index(cycles, Cycle, c);
         double slope = log(cycle->late / cycle->early) * 1.5 / (cycle->to - cycle->from);
-        for (guint i = cycle->from; i < cycle->to && residuals->len < NOISE_POINTS; i++) {
+        for (guint i = cycle->from + 1; i < cycle->to && residuals->len < NOISE_POINTS; i++) {
             stats_values_add(residuals,
                              log(series->pace[i] / cycle->early) - slope * (i - cycle->from));
         }
     }
-    return noise_measure((double *)residuals->data, residuals->len);
+    return noise_measure((double *)residuals->data, residuals->len, series->stride);
 }
 
 static bool is_ramp(const Series *series, const GArray *cycles, double length) {
@@ -95,8 +97,8 @@ static bool is_ramp(const Series *series, const GArray *cycles, double length) {
         const Cycle *cycle = &g_array_index(cycles, Cycle, c);
         if (steps_into(series, cycle, cycle->to - 1) < 0.6 * length)
             continue;
-        double resolution =
-            series->at[cycle->to - 1].resolution / (float)series->at[cycle->to - 1].steps;
+        const Interval *late = &series->at[cycle->to - 1 - (cycle->to - cycle->from) / 4];
+        double resolution = late->resolution / (float)late->steps;
         bool rises =
             cycle->late >= LEAST_RISE * cycle->early && cycle->late - cycle->early > resolution;
         whole++;
@@ -129,8 +131,8 @@ static Profile fit_profile(const Series *series, const GArray *cycles, double le
     Mean y[SHAPE_POINTS] = {0};
     for (guint c = 0; c < cycles->len; c++) {
         const Cycle *cycle = &g_array_index(cycles, Cycle, c);
-        bool can_spare_first = cycle->to - cycle->from >= 2 * LEAST_POINTS; /* it holds a wait */
-        for (guint i = cycle->from + can_spare_first;
+
+        for (guint i = cycle->from + (cycle->to - cycle->from > LEAST_POINTS);
              steps_into(series, cycle, cycle->to - 1) >= 0.6 * length && i < cycle->to; i++) {
             double place = steps_into(series, cycle, i) / length;
             size_t bin = (size_t)fmin(place * SHAPE_POINTS, SHAPE_POINTS - 1);

@@ -96,11 +96,12 @@ static void merge_weakest(const Search *search, Segments *segments) {
     }
 }
 
-Segments segments_find(const double *values, size_t count, double least_change) {
+Segments segments_find(const double *values, size_t count, double steps_apart,
+                       double least_change) {
     g_autofree double *sums = g_new0(double, count + 1);
     for (size_t i = 0; i < count; i++)
         sums[i + 1] = sums[i] + values[i];
-    Search search = {sums, noise_measure(values, count), least_change};
+    Search search = {sums, noise_measure(values, count, steps_apart), least_change};
     Segments segments = {.start = {0, count}, .count = 1};
     split(&search, &segments);
     merge_weakest(&search, &segments);

@@ -15,7 +15,7 @@ typedef struct {
 } Segments;
 
 /* Neighbours differ by at least `least_change`, and by more than the noise explains. */
-Segments segments_find(const double *values, size_t count, double least_change);
+Segments segments_find(const double *values, size_t count, double steps_apart, double least_change);
 
 /* The part of the changes between segments that happens right at their borders: 1 for true steps.
  */

@@ -7,6 +7,7 @@ enum {
     LONG_INTERVAL = 20, /* steps: a last interval this long that is slow is a new pace, no spike */
     LASTING_INTERVALS = 3,
     WARM_UP_STEPS = 10,
+    COARSE_STRIDE = 4,
     FLOOR_WINDOW = 24,
 };
 
@@ -74,12 +75,15 @@ static guint lasting_tail(const Series *series, const Attempt *attempt, double r
 static bool judge(Series *series, guint i, float high, float low, double ratio) {
     const Interval *interval = &series->at[i];
     double excess = interval->seconds - (double)high * interval->steps;
-    if (series->pace[i] > high * ratio && excess > 2 * interval->resolution) {
+    if (series->pace[i] > high * ratio &&
+        excess > (interval->flags & STEPS_UNSURE ? 1.5 : 2) * interval->resolution) {
         g_array_append_vals(series->spikes, &(Spike){i, (float)excess, (float)excess}, 1);
         series->pace[i] = high;
         return true;
     }
-    if (series->pace[i] * fmin(ratio, DIP_RATIO) < low) {
+    if (interval->flags & STEPS_UNSURE && excess > 0) {
+        series->pace[i] = high; /* the rest is steps that the log did not count */
+    } else if (series->pace[i] * fmin(ratio, DIP_RATIO) < low) {
         series->dips += series->pace[i] * DIP_RATIO < low;
         series->pace[i] = series->pace[i] * ratio < low
                               ? low
@@ -102,12 +106,23 @@ static void scan_few(Series *series, const Attempt *attempt) {
     }
 }
 
-/* The first few intervals have too little on their left. Where three long ones in a row agree, that
- * is a pace and no warm-up. NAN otherwise. */
-static float lasting_head(const Series *series, const Attempt *attempt, guint i) {
-    const float *three = series->pace + MAX(i, attempt->from + 2) - 2;
-    bool are_long = (double)series->stride * LASTING_INTERVALS >= LONG_INTERVAL;
-    return are_long ? fminf(three[0], fminf(three[1], three[2])) : NAN;
+/* Where each interval is many steps, the window is longer than a shift or a ramp may be. Then three
+ * slow intervals in a row are a pace, and so is the next point of a climb. */
+static float pace_of_neighbours(const Series *series, const Attempt *attempt, guint i) {
+    float around[5];
+    for (guint k = 0; k < G_N_ELEMENTS(around); k++) {
+        bool exists = i + k >= attempt->from + 2 && i + k < attempt->to + 2;
+        guint j = i + k - 2;
+        bool typical = exists && !(series->heard[j] & ~HEARD_LOGGING) &&
+                       !series_opens_epoch(series, j) &&
+                       series_span(series, j) * 2 >= series->stride;
+        around[k] = typical ? (float)interval_pace(&series->at[j]) : 0;
+    }
+    float plateau = fmaxf(fminf(around[0], around[1]),
+                          fmaxf(fminf(around[1], around[3]), fminf(around[3], around[4])));
+    return i > attempt->from && !(series->at[i].flags & STARTS_EPOCH)
+               ? fmaxf(plateau, series->pace[i - 1])
+               : fminf(around[3], around[4]);
 }
 
 /* At the foot of a ramp, the window to the right is already slower than the spike's own steps. */
@@ -130,13 +145,16 @@ static void scan_attempt(Series *series, const Attempt *attempt) {
                       : after >= LASTING_INTERVALS || isnan(left)
                           ? pace_of(series->pace + i + 1, after)
                           : NAN;
-        if (isnan(left) && after >= 2)
-            left = lasting_head(series, attempt, i);
-        if (series->at[i].flags & STARTS_EPOCH && i > attempt->from && !isnan(right) &&
-            series_opens_epoch(series, i))
+
+        if (series->at[i].flags & STARTS_EPOCH && !isnan(right) && series_opens_epoch(series, i))
             left = NAN; /* it may end a ramp */
         float high = isnan(left) || right > left ? right : left;
         float low = isnan(left) || right < left ? right : left;
+        if (series->stride >= COARSE_STRIDE) {
+            float near = pace_of_neighbours(series, attempt, i);
+            high = series_opens_epoch(series, i) && near > 0 ? near : fmaxf(high, near);
+            low = series->at[i].steps < COARSE_STRIDE ? low : 0;
+        }
         if (judge(series, i, high, low, ratio) && isnan(left) && after >= 2) {
             lower_to_neighbours(series, i);
         }

@@ -4,6 +4,8 @@ enum {
     LEAST_BLOCKS = 12
 };
 
+static const double SHORT_SERIES_DOUBT = 12; /* set by simulation */
+
 /* The median absolute difference of two normal values, in standard deviations of one. */
 static const double MEDIAN_DIFFERENCE = 0.954;
 
@@ -67,8 +69,9 @@ Line stats_fit_line(const double *x, const double *y, size_t count) {
 }
 
 /* By the median difference between neighbours, so that a few real changes do not count as noise. */
-Noise noise_measure(const double *values, size_t count) {
-    Noise noise = {.count = count};
+Noise noise_measure(const double *values, size_t count, double steps_apart) {
+    /* A short series cannot show its own slow wander, so the benefit of the doubt goes to noise. */
+    Noise noise = {.doubt = 1 + SHORT_SERIES_DOUBT / sqrt((double)count * fmin(steps_apart, 16))};
     g_autofree double *means = g_memdup2(values, count * sizeof *values);
     g_autofree double *differences = g_new(double, count + 1);
     for (size_t blocks = count;
@@ -93,7 +96,5 @@ static double noise_of_mean(const Noise *noise, double count) {
 }
 
 double noise_of_difference(const Noise *noise, double a, double b) {
-    /* A short series cannot show its own slow wander, so the benefit of the doubt goes to noise. */
-    double doubt = 1 + 12 / sqrt((double)noise->count);
-    return doubt * hypot(noise_of_mean(noise, a), noise_of_mean(noise, b));
+    return noise->doubt * hypot(noise_of_mean(noise, a), noise_of_mean(noise, b));
 }

@@ -55,10 +55,11 @@ enum {
 typedef struct {
     double spread[NOISE_SCALES];
     int scales;
-    size_t count;
+    double doubt; /* a factor on every error */
 } Noise;
 
-Noise noise_measure(const double *values, size_t count);
+/* `steps_apart` is how many training steps lie between neighbouring values. */
+Noise noise_measure(const double *values, size_t count, double steps_apart);
 
 /* The standard error of the difference between means of `a` and of `b` neighbouring values. */
 double noise_of_difference(const Noise *noise, double a, double b);

@@ -1,0 +1,81 @@
+"""Simulated logs for the benchmark. They are kept, so that a second run starts at once."""
+import itertools
+import random
+
+EPOCH = 5000
+
+
+def step_times(seed, faulty, expected_steps):
+    """A faulty run has a starved loader, and slows down after 60% of its steps."""
+    generator = random.Random(seed)
+    for step in itertools.count(1):
+        seconds = 0.15 * generator.lognormvariate(0, 0.05)
+        if faulty:
+            seconds *= 2 if step > 0.6 * expected_steps else 1
+            seconds += 1.2 if step % 8 == 0 else 0
+        yield step, seconds, generator.uniform(0.5, 3)
+
+
+def clock(seconds):
+    minutes, seconds = divmod(int(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes:02}:{seconds:02}"
+
+
+def tqdm(steps):
+    for step, seconds, loss in steps:
+        epoch, count = divmod(step - 1, EPOCH)
+        if count == 0:
+            elapsed = weight = average = 0
+            yield f"\n\rEpoch {epoch + 1}:   0%|          | 0/{EPOCH} [00:00<?, ?it/s]"
+        count += 1
+        elapsed += seconds
+        weight, average = 0.3 + 0.7 * weight, 0.3 * seconds + 0.7 * average
+        rate = weight / average
+        yield (f"\rEpoch {epoch + 1}: {100 * count // EPOCH:3}%|{'#' * (10 * count // EPOCH):10}| "
+               f"{count}/{EPOCH} [{clock(elapsed)}<{clock((EPOCH - count) / rate)}, "
+               f"{rate:5.2f}it/s, loss={loss:.3}]")
+
+
+def timer(steps):
+    for step, seconds, loss in steps:
+        yield f"iter {step} || Loss: {loss:.4f}, lr: 0.00100|| Timer: {seconds:.4f} sec.\n"
+
+
+def homemade(steps):
+    for step, seconds, loss in steps:
+        yield f"[train] step={step} loss={loss:.4f} lr=0.00100 step_time={seconds:.4f}s\n"
+
+
+LAYOUTS = {"tqdm": (tqdm, 76), "timer": (timer, 63), "homemade": (homemade, 62)}
+
+
+def write(path, layout, size, faulty, seed):
+    lines, bytes_per_step = LAYOUTS[layout]
+    partial = path.with_suffix(".partial")
+    with open(partial, "w", newline="") as file:
+        written = 0
+        for line in lines(step_times(seed, faulty, size / bytes_per_step)):
+            written += file.write(line)
+            if written >= size:
+                break
+    partial.rename(path)
+
+
+def one_log(folder, layout, size, faulty):
+    path = folder / f"{layout}-{size}-{'faulty' if faulty else 'healthy'}.log"
+    folder.mkdir(parents=True, exist_ok=True)
+    if not path.exists():
+        write(path, layout, size, faulty, seed=0)
+    return path
+
+
+def many_logs(folder, size, count):
+    """One run in ten is faulty."""
+    folder = folder / f"many-{size}"
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in range(count):
+        path = folder / f"run{number:04}.log"
+        if not path.exists():
+            write(path, "timer", size // count, number % 10 == 0, seed=number)
+    return folder
