@@ -3,7 +3,7 @@
 VERSION := $(shell sed -n 's/.*STALLSCAN_VERSION "\(.*\)"/\1/p' analyzer/app.h)
 PREFIX ?= /usr/local
 BUILD ?= build
-CFLAGS ?= -O2 -g -flto
+CFLAGS ?= -O2 -g
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
 PACKAGES := glib-2.0 libpcre2-8 sqlite3 xlsxwriter libcmark jansson libarchive

@@ -164,6 +164,7 @@ static bool read_time(const char *line, const char *colon, const char *end, Stam
             }
         }
     }
+    at += at < end && *at == 'Z';
     const char *half = at + (at < end && *at == ' ');
     if (end - half >= 2 && strchr("AaPp", half[0]) && (half[1] | 0x20) == 'm' &&
         (end - half == 2 || !is_letter(half[2]))) {
@@ -182,7 +183,7 @@ static bool read_time(const char *line, const char *colon, const char *end, Stam
 static bool is_time_of_day(const char *line, const Stamp *stamp) {
     static const char *const length_labels[] = {"eta",   "remain", "left",  "elapsed",  "took",
                                                 "total", "time",   "spent", "duration", "<"};
-    bool twelve_hour = is_letter(span_end(stamp->text)[-1]);
+    bool twelve_hour = (span_end(stamp->text)[-1] | 0x20) == 'm';
     if (stamp->quantum > 1 ||
         (stamp->text.start[1] == ':' && !twelve_hour && stamp->text.start != line))
         return false;

@@ -202,8 +202,8 @@ static void add_token_column(GPtrArray *columns, const Token *token, const char 
     label.length = is_total ? 0 : label.length;
     column->anchored = label.length > 0 || token->after_stamp || first;
     GString *lead =
-        g_string_new(label.length > 0     ? "\\b"
-                     : token->after_stamp ? "\\d:\\d\\d:\\d\\d(?:[.,]\\d+)?+(?: ?[AP]M)?"
+        g_string_new(label.length > 0     ? "(?<![A-Za-z_])"
+                     : token->after_stamp ? "\\d:\\d\\d:\\d\\d(?:[.,]\\d+)?+Z?(?: ?[AP]M)?"
                      : first              ? "^"
                                           : "");
     append_literal(lead, label.length > 0 ? label : token->lead);

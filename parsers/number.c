@@ -112,7 +112,35 @@ static double multiplier(Span suffix, size_t *length) {
     }
 }
 
+/* Nearly every number is digits with points or colons, which need none of the care above. */
+static bool parse_plain(Span text, Number *number) {
+    int64_t minutes = 0;
+    int64_t digits = 0;
+    int64_t divisor = 0;
+    for (const char *at = text.start; at < span_end(text); at++) {
+        if (is_digit(*at)) {
+            digits = digits * 10 + (*at - '0');
+            divisor *= 10;
+        } else if (*at == ':' && !divisor) {
+            minutes = (minutes + digits) * 60;
+            digits = 0;
+        } else if (*at == '.' && !divisor) {
+            divisor = 1;
+        } else {
+            return false;
+        }
+    }
+    *number =
+        divisor ? (Number){(double)minutes + (double)digits / (double)divisor, 1 / (double)divisor}
+                : (Number){(double)(minutes + digits), 1};
+    return true;
+}
+
 bool number_parse(Span text, CommaRole comma, Number *number) {
+    const size_t longest_plain = 10; /* so that nothing overflows */
+    if (text.length > 0 && text.length <= longest_plain && is_digit(text.start[0]) &&
+        parse_plain(text, number))
+        return true;
     const char *end = span_end(text);
     const char *at = skip_padding(text.start, end);
     Number sum = {0, 0};

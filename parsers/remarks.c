@@ -72,7 +72,7 @@ static uint64_t try_cues(Remarks *remarks, const Record *record, uint64_t candid
     return fitted;
 }
 
-bool remarks_hear(Remarks *remarks, const Record *record) {
+void remarks_hear(Remarks *remarks, const Record *record) {
     uint64_t wording = span_letters_hash(span_head(record->text, LIMIT_MATCHED_BYTES));
     size_t slot = wording % REMARK_CACHE_SLOTS;
     bool known = remarks->cache[slot].wording == wording;
@@ -86,5 +86,4 @@ bool remarks_hear(Remarks *remarks, const Record *record) {
     if (remarks->launch.kind == CLOCK_NONE && remarks->last_step_record == 0 &&
         stamp_find(record->text, &stamp))
         remarks->launch = stamp;
-    return fitted != 0;
 }

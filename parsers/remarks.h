@@ -25,8 +25,7 @@ typedef struct {
 
 void remarks_init(Remarks *remarks, Lexicon lexicon, GArray *facts, GArray *marks);
 
-/* True if the line said something. */
-bool remarks_hear(Remarks *remarks, const Record *record);
+void remarks_hear(Remarks *remarks, const Record *record);
 
 /* Of like marks with no step between them, only the last is kept. */
 void remarks_mark(Remarks *remarks, const char *name, const Record *record);

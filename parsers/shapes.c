@@ -53,7 +53,7 @@ static uint64_t key_of(Span line, unsigned *numbers) {
             key = hash;
         }
     }
-    return key ? key : hash;
+    return key ? key : hash ? hash : *numbers > 0; /* rows of numbers are no rules of dashes */
 }
 
 static bool has_letters(Span line) {

@@ -73,7 +73,7 @@ static Source *read_telemetry(const char *path, const TelemetryReader *reader, u
         last_length = record.text.length;
     }
     reader->finish(state, &capture);
-    for (guint i = 0; !failure && i < telemetry->gpu->len; i++) {
+    for (guint i = 0; !failure && most == LIMIT_RECORDS && i < telemetry->gpu->len; i++) {
         if (g_array_index(telemetry->gpu, GpuSample, i).gpu >= LIMIT_GPUS)
             failure = g_error_new(PARSE_ERROR, PARSE_ERROR_LIMIT, "more than %d GPUs", LIMIT_GPUS);
     }

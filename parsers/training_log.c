@@ -12,7 +12,7 @@ typedef struct {
     Remarks remarks;
     LineReader *lines; /* NULL if no format fits */
     BarReader *bars;   /* NULL with --pattern */
-    uint32_t line_records, bar_records, remark_records;
+    uint32_t line_records, bar_records;
 } Pass;
 
 static bool within_limits(const Pass *pass, GError **error) {
@@ -43,7 +43,7 @@ static bool read_records(Pass *pass, const char *path, bool bars_first, GError *
         } else if (is_bar || (!bars_first && pass->bars && bar_reader_take(pass->bars, &record))) {
             pass->bar_records++;
         } else {
-            pass->remark_records += remarks_hear(&pass->remarks, &record);
+            remarks_hear(&pass->remarks, &record);
         }
     }
     bool read = records && !failure;
@@ -116,8 +116,7 @@ static const Format *finish(Pass *pass, const Format *line_format) {
     drop_empty_intervals(timeline->steps);
     if (log)
         bar_choice_add_evaluations(log, timeline);
-    source->records_used =
-        pass->remark_records + pass->bar_records + (by_bars ? 0 : pass->line_records);
+    source->records_used = pass->bar_records + (by_bars ? 0 : pass->line_records);
     return by_bars ? first->format : line_format;
 }
 

@@ -7,20 +7,29 @@
 enum {
     LIMITED_TABLE_ROWS = 60,
     LIMITED_LIST = 10, /* sources, skipped files and findings of one run */
-    LABEL_CHARACTERS = 26,
+    LABEL_CHARACTERS = 24,
     HEADING_CHARACTERS = 34,
     QUOTE_COLUMNS = 70,
     QUOTE_ROWS = 3,
     FOOTER_ALLOWANCE = 200,
 };
 
-/* The end of a path says most. */
-static json_t *shortened(const char *path, glong most) {
-    glong length = g_utf8_strlen(path, -1);
-    g_autofree char *tail =
-        length > most ? g_strconcat("...", g_utf8_offset_to_pointer(path, length - most + 3), NULL)
-                      : g_strdup(path);
-    return json_string(tail);
+/* The end of a path says most, unless it is only "train.log": then its folder does. */
+static json_t *shortened(const json_t *run, glong most) {
+    static const char *const common[] = {"train", "log", "output", "nohup", "stdout", "gpu", NULL};
+    g_autofree char *path = g_strdup(tree_text(run, "path"));
+    char *slash = strrchr(path, '/');
+    if (g_utf8_strlen(path, -1) <= most)
+        return json_string(path);
+    if (slash && g_strv_contains(common, tree_text(run, "name")))
+        slash[1] = '\0';
+    const char *tail = path;
+    for (const char *next = NULL;
+         g_utf8_strlen(tail, -1) > most && (next = strchr(tail, '/')) && next[1];)
+        tail = next + 1;
+    glong excess = g_utf8_strlen(tail, -1) - most;
+    return excess > 0 ? json_sprintf("...%s", g_utf8_offset_to_pointer(tail, excess + 3))
+                      : json_string(tail);
 }
 
 /* Bars and padding shrink to three characters, so that the figures fit. */
@@ -128,7 +137,7 @@ static bool needs_capture(const json_t *run) {
     bool complete = figure_get(figures, "gpu_aligned") > 0 && figure_get(figures, "io_samples") > 0;
     bool settled = g_strcmp0(tree_text(main, "confidence"), "high") == 0 &&
                    g_strcmp0(tree_text(main, "cause"), "dataloader") != 0;
-    return !complete && !settled;
+    return (!complete && !settled) || g_strcmp0(tree_text(main, "rule"), "sudden-shift") == 0;
 }
 
 static void add_chart(json_t *holder, char *markdown) {
@@ -138,12 +147,9 @@ static void add_chart(json_t *holder, char *markdown) {
 
 static json_t *load_run(Report *report, const Medium *medium, int64_t id) {
     json_t *run = report_run(report, id);
-    json_object_set_new(
-        run, "label",
-        shortened(tree_text(run, "path"), medium->wraps ? LABEL_CHARACTERS : G_MAXLONG));
-    json_object_set_new(
-        run, "heading",
-        shortened(tree_text(run, "path"), medium->wraps ? HEADING_CHARACTERS : G_MAXLONG));
+    json_object_set_new(run, "label", shortened(run, medium->wraps ? LABEL_CHARACTERS : G_MAXLONG));
+    json_object_set_new(run, "heading",
+                        shortened(run, medium->wraps ? HEADING_CHARACTERS : G_MAXLONG));
     arrange(run);
     return run;
 }

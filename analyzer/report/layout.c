@@ -26,6 +26,18 @@ static const char *end_of_word(const char *at) {
     return at;
 }
 
+/* A figure keeps its unit on its line. */
+static const char *end_with_unit(const char *at) {
+    static const char *const units[] = {"s", "ms",  "min", "h",   "MHz", "C",
+                                        "W", "MiB", "GiB", "KiB", NULL};
+    const char *end = end_of_word(at);
+    size_t letters = *end && g_ascii_isdigit(end[-1]) ? strspn(end + 1, "smhinMHzCWBGK") : 0;
+    g_autofree char *next = g_strndup(end + (letters > 0), letters);
+    return letters > 0 && !g_ascii_isalpha(end[1 + letters]) && g_strv_contains(units, next)
+               ? end_of_word(end + 1)
+               : end;
+}
+
 /* At the start of a line these would begin a list, a heading or a fence. */
 static bool could_open_block(const char *word) {
     size_t digits = strspn(word, "0123456789");
@@ -37,7 +49,7 @@ static void fill(GString *out, const char *paragraph) {
     bool item = g_str_has_prefix(paragraph, "- ");
     glong column = 0;
     for (const char *at = paragraph + strspn(paragraph, " "); *at; at += strspn(at, " ")) {
-        g_autofree char *word = g_strndup(at, (gsize)(end_of_word(at) - at));
+        g_autofree char *word = g_strndup(at, (gsize)(end_with_unit(at) - at));
         if (column > 2 && column + 1 + layout_width(word) >
                               LAYOUT_COLUMNS - (could_open_block(word) ? -LAYOUT_COLUMNS : 2)) {
             g_string_append(out, item ? "\n  " : "\n");

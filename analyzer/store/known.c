@@ -38,12 +38,15 @@ int64_t known_run(Store *store, const char *analysis, const Plan *plan) {
     json_auto_t *hashes = json_array();
     for (guint i = 0; i < plan->members->len; i++)
         json_array_append_new(hashes, json_string(plan_file(plan, i)->identity.hash));
-    return store_run(store,
-                     "SELECT id FROM source JOIN run ON id = run_id WHERE hash = ?1 AND analysis = "
-                     "?2 AND NOT EXISTS ("
-                     "  SELECT 1 FROM json_each(?3) WHERE value NOT IN (SELECT hash FROM source "
-                     "WHERE run_id = run.id)) ORDER BY id DESC",
-                     "ssj", plan_file(plan, 0)->identity.hash, analysis, hashes);
+    return store_run(
+        store,
+        "SELECT id FROM source JOIN run ON id = run_id WHERE hash = ?1 AND analysis = ?2 "
+        "AND NOT EXISTS (SELECT 1 FROM json_each(?3) "
+        "                WHERE value NOT IN (SELECT hash FROM source WHERE run_id = run.id)) "
+        "AND (origin = ?4 OR json_array_length(?3) = "
+        "                    (SELECT count(*) FROM source WHERE run_id = run.id)) "
+        "ORDER BY origin = ?4, id DESC",
+        "ssjs", plan_file(plan, 0)->identity.hash, analysis, hashes, plan_file(plan, 0)->origin);
 }
 
 int64_t known_id_for(const Run *run) {
@@ -61,9 +64,9 @@ void known_supersede(Store *store, int64_t id, const Run *run) {
         const RunSource *source = &g_array_index(run->sources, RunSource, i);
         sqlite3_stmt *row =
             store_query(store,
-                        "SELECT run_id, hash, size FROM source WHERE number = 1 AND run_id != ? "
-                        "AND (hash = ? OR (origin = ? AND size < ?))",
-                        "issi", id, source->identity.hash, source->origin, source->identity.size);
+                        "SELECT run_id, hash, size FROM source "
+                        "WHERE number = 1 AND run_id != ? AND origin = ? AND size <= ?",
+                        "isi", id, source->origin, source->identity.size);
         while (store_next(store, row)) {
             int64_t other = sqlite3_column_int64(row, 0);
             int64_t size = sqlite3_column_int64(row, 2);

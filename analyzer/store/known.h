@@ -9,7 +9,8 @@
 void known_recall(Store *store, const char *analysis, Found *file);
 void known_remember(Store *store, const char *analysis, const Found *file);
 
-/* The stored run that holds all of the plan's files, under this analysis; or 0. */
+/* The stored run of the same files, or of the same log with more beside it, under this analysis; or
+ * 0. */
 int64_t known_run(Store *store, const char *analysis, const Plan *plan);
 
 /* The same for the same files, in any store. */

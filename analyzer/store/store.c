@@ -186,6 +186,8 @@ Store *store_open(const char *path, StoreAccess access, GError **error) {
         note_failure(store);
     sqlite3_busy_timeout(store->db, WAIT_FOR_WRITERS_MS);
     store_script(store, "PRAGMA cache_size = -16000");
+    if (!path)
+        store_script(store, "PRAGMA journal_mode = OFF");
     return migrate(store, error) ? g_steal_pointer(&store) : NULL;
 }
 

@@ -32,3 +32,15 @@ int free_knowledge(void **state) {
     knowledge_free(*state);
     return 0;
 }
+
+Run *run_from_source(Source *source) {
+    Run *run = run_new("test");
+    if (source->timeline) {
+        timeline_free(run->timeline);
+        run->timeline = g_steal_pointer(&source->timeline);
+    } else {
+        telemetry_free(run->telemetry);
+        run->telemetry = g_steal_pointer(&source->telemetry);
+    }
+    return run;
+}

@@ -1,0 +1,204 @@
+"""What the report concludes, from planted faults."""
+import json
+from datetime import timedelta
+
+import logs
+import pytest
+from conftest import SAMPLES, only_fault, only_run, prose, report, run, runs, serious, write
+
+SHIFT = logs.times(extra=lambda step: 0.3 * (step > 250))  # at 50 s
+
+
+@pytest.mark.parametrize("name, pattern, cause, lost, advice", [
+    ("jitter-8-workers", "periodic", "dataloader", 46.7, "fewer workers only changes the period"),
+    ("jitter-6-workers", "periodic", "storage", 78.7, "equals the number of loader workers"),
+    ("slows-within-epoch", "ramp", "unknown", 71.8, "sorted by length"),
+    ("sudden-slowdown", "shift", "unknown", 1433, "nvidia-smi --query-gpu"),
+    ("sudden-slowdown-downclocked", "shift", "throttle", 1433, "From step 15250"),
+    ("waits-between-epochs", "boundary", "worker-startup", 120.5, "persistent_workers=True"),
+    ("logger-on", "untimed", "unknown", 161.2, "every experiment logger off"),
+])
+def test_the_founding_threads(name, pattern, cause, lost, advice):
+    finding = only_fault(SAMPLES / name)
+    assert (finding["pattern"], finding["cause"]) == (pattern, cause)
+    assert finding["lost_seconds"] == pytest.approx(lost, rel=0.05)
+    assert advice in prose(SAMPLES / name)
+
+
+def test_steady_and_too_little_differ():
+    assert only_run(SAMPLES / "logger-off")["verdict"] == "steady"
+    assert only_run(write("a.log", logs.timer_log(logs.times(6))))["verdict"] == "too-little"
+
+
+def test_every_budget_adds_up_to_the_wall_time():
+    for found in runs(SAMPLES):
+        parts = sum(part["seconds"] for part in found["budget"])
+        assert parts == pytest.approx(found["wall_seconds"])
+
+
+def test_several_faults_are_told_apart_and_ranked():
+    seconds = logs.times(extra=lambda step: 0.2 * (step > 300) + 3 * (step % 30 == 0)
+                         + 10 * (step == 77))
+    log = logs.stamped_log(seconds, before=lambda step: step % 30 == 0 and "saving checkpoint")
+    found = [(finding["pattern"], finding["cause"], round(finding["lost_seconds"]))
+             for finding in serious(only_run(write("a.log", log)))]
+    assert found == [("periodic", "checkpoint", 39), ("shift", "unknown", 20),
+                     ("stall", "unknown", 10)]
+
+
+def test_evaluation_and_accumulation_are_work():
+    seconds = logs.times(extra=lambda step: 8 * (step % 70 == 0) + 0.2 * (step % 4 == 0))
+    log = logs.stamped_log(seconds, before=lambda step: step % 70 == 0 and "running validation")
+    found = only_run(write("a.log", "gradient_accumulation_steps=4\n" + log))
+    assert {f["cause"] for f in found["findings"]} == {"evaluation", "accumulation"}
+    assert (found["verdict"], found["lost_seconds"]) == ("steady", 0)
+
+
+def test_a_sampled_log_aliases_the_period():
+    path = write("a.log", logs.timer_log(logs.times(2000, extra=lambda s: s % 8 == 0), every=10))
+    unsure, sure = only_fault(path), only_fault("--workers", "8", path)
+    assert (unsure["period_steps"], unsure["confidence"]) == (40, "low")
+    assert (sure["period_steps"], sure["confidence"]) == (8, "high")
+    assert sure["lost_seconds"] == pytest.approx(250, rel=0.05)
+
+
+def test_data_time():
+    log = logs.stamped_log(logs.times(), suffix=lambda step: " data_time 0.120")
+    finding = only_fault(write("a.log", log))
+    assert (finding["pattern"], finding["cause"]) == ("data-wait", "dataloader")
+    assert finding["speedup"] == pytest.approx(2.5, rel=0.05)
+
+
+def test_a_log_of_epoch_times_alone():
+    log = "".join(f"epoch {n} loss 0.5 took {100 + 9 * n + n % 2} s\n" for n in range(1, 25))
+    found = only_run(write("a.log", log))
+    assert (found["unit"], serious(found)[0]["pattern"]) == ("epoch", "drift")
+
+
+@pytest.mark.parametrize("slow, cause", [
+    (dict(clock=600, reasons=0x20), "throttle"),
+    (dict(memory=19000), "contention"),
+    (dict(memory=24400, power=120), "memory-spill"),
+    ({}, "unknown"),
+])
+@pytest.mark.parametrize("hours", [0, -8, 5.5])
+def test_telemetry_names_the_cause_across_time_zones(slow, cause, hours):
+    write("train.log", logs.stamped_log(SHIFT))
+    write("gpu.csv", logs.gpu_csv(sum(SHIFT), lambda second, gpu: slow if second > 50 else {},
+                                  start=logs.START + timedelta(hours=hours)))
+    finding = only_fault(".")
+    assert (finding["first_step"], finding["cause"]) == (251, cause)
+    assert finding["figures"]["aligned"]
+
+
+def test_throttling_at_another_time_is_not_the_cause():
+    write("train.log", logs.stamped_log(SHIFT))
+    write("gpu.csv", logs.gpu_csv(sum(SHIFT), lambda second, gpu: dict(reasons=0x20 * (second < 40))))
+    causes = {finding["pattern"]: finding["cause"] for finding in serious(only_run("."))}
+    assert causes == {"shift": "unknown", "gpu-throttle": "throttle"}
+
+
+@pytest.mark.parametrize("state, pattern", [
+    (lambda second, gpu: dict(util=0) if second % 4 else {}, "gpu-idle"),
+    (lambda second, gpu: dict(reasons=0x40), "gpu-throttle"),
+    (lambda second, gpu: dict(memory=24500, power=100) if second > 30 else {}, "gpu-memory"),
+    (lambda second, gpu: dict(clock=900) if gpu == 2 else {}, "straggler"),
+])
+def test_telemetry_alone(state, pattern):
+    assert only_fault(write("gpu.csv", logs.gpu_csv(90, state, gpus=4)))["pattern"] == pattern
+
+
+def test_idle_time_before_and_after_the_job_is_no_fault():
+    capture = logs.gpu_csv(200, lambda second, gpu: {} if 60 < second < 120 else dict(util=0))
+    assert only_run(write("gpu.csv", capture))["findings"] == []
+
+
+def test_ranks_form_one_run_and_show_a_straggler():
+    for rank in range(4):
+        write(f"rank{rank}.log", logs.timer_log(logs.times(pace=0.3 if rank == 2 else 0.2)))
+    finding = only_fault(".")
+    assert (finding["pattern"], finding["figures"]["rank"]) == ("straggler", 2)
+
+
+def test_no_run_borrows_anothers_telemetry():
+    throttled = logs.gpu_csv(sum(SHIFT), lambda second, gpu: dict(reasons=0x20 * (second > 50)))
+    write("run1.log", logs.stamped_log(SHIFT))
+    write("run2.log", logs.stamped_log(SHIFT) + "done\n")
+    write("run1.csv", throttled)
+    write("stray.csv", throttled + "\n")
+    causes = {found["name"]: serious(found)[0]["cause"] for found in runs(".")}
+    assert causes == {"run1": "throttle", "run2": "unknown", "stray": "throttle"}
+    assert len(runs("--one-run", "run2.log", "stray.csv")) == 1
+
+
+def test_a_capture_from_another_day_stands_alone():
+    write("train.log", logs.stamped_log(SHIFT))
+    write("train.csv", logs.gpu_csv(100, start=logs.START + timedelta(days=3)))
+    assert len(runs(".")) == 2
+
+
+def test_a_folder_gives_each_run_what_it_gets_alone():
+    assert runs(SAMPLES) == sorted((only_run(folder) for folder in SAMPLES.glob("*/")
+                                    if folder.is_dir()), key=lambda found: found["path"])
+
+
+def test_an_error_is_tied_to_its_step_and_dates_a_hang():
+    ending = f"{logs.stamp(680)} [Rank 1] Watchdog caught collective operation timeout\n"
+    hang, message = only_run(write("a.log", logs.stamped_log(logs.times()) + ending))["findings"]
+    assert (hang["pattern"], round(hang["lost_seconds"])) == ("stall", 600)
+    assert (message["rule"], message["first_step"]) == ("nccl-timeout", 400)
+
+
+def test_the_fix_uses_the_frameworks_option():
+    log = logs.timer_log(logs.times(extra=lambda step: step % 8 == 0))
+    assert "`dataloader_num_workers`" in prose(write("a.log", "***** Running training\n" + log))
+
+
+def test_fail_on():
+    run("--fail-on", "critical", SAMPLES / "logger-on", status=1)
+    run("--fail-on", "warning", SAMPLES / "logger-off", status=0)
+
+
+def compare(before, after):
+    text = report("compare", "-f", "json", SAMPLES / before, SAMPLES / after)
+    return json.loads(text)["comparison"]
+
+
+def test_compare_the_logger():
+    pace = compare("logger-off", "logger-on")["pace"]
+    assert pace["ratio"] > 5 and pace["outside_timer_share"] > 0.99 and pace["margin"] < 0.3
+    assert compare("logger-on", "logger-off")["findings"][0]["change"] == "went"
+    assert compare("logger-on", "logger-on")["pace"]["verdict"] == "same"
+
+
+def test_compare_the_workers():
+    text = prose("compare", SAMPLES / "jitter-8-workers", SAMPLES / "jitter-6-workers")
+    assert "31% slower" in text
+    assert "period went from 8 to 6, matching the new worker count" in text
+    assert "`workers` | not stated | `6`" in text
+
+
+def users_rule(query):
+    write("mine/long.md", f"# Long\n\n- patterns: run\n\n```sql\n{query}\n```\n\n"
+                          "## Headline\n\nit has {{count}} steps\n")
+    return ["--rules", "mine", SAMPLES / "logger-off"]
+
+
+def test_a_users_rule():
+    finding = only_fault(*users_rule(
+        "SELECT sum(steps) AS count, 'warning' AS severity FROM steps WHERE run_id = :run"))
+    assert (finding["rule"], finding["title"]) == ("long", "it has 590 steps")
+    assert "Long" in report("rules", "--rules", "mine")
+    assert report("rules", "slow-storage").startswith("# The loader waits for the disk")
+
+
+@pytest.mark.parametrize("query, complaint", [
+    ("DELETE FROM run", "needs one SELECT"),
+    ("SELECT 1); DROP TABLE run; SELECT (1", "exactly one statement"),
+    ("SELECT nonsense FROM this", "no such column"),
+    ("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n",
+     "stopped after"),
+])
+def test_a_broken_rule_gets_its_file_and_line(query, complaint):
+    message = run(*users_rule(query), status=2).stderr
+    assert "mine/long.md:6:" in message and complaint in message
