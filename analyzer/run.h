@@ -45,6 +45,6 @@ static inline bool run_has_steps(const Run *run) {
 }
 
 /* Reads the log again for the given records (of uint32_t), which it sorts. */
-void run_fetch_quotes(Run *run, GArray *records);
+void run_fetch_quotes(Run *run, GArray *wanted);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)

@@ -233,7 +233,8 @@ void bar_choice_build(BarLog *log, Timeline *timeline) {
     g_array_unref(timeline->steps);
     timeline->steps = g_array_ref(log->intervals);
     timeline->unit = purpose == BAR_EPOCHS ? UNIT_EPOCH : UNIT_STEP;
-    timeline->clock_kind = isnan(numbering.previous->start_clock) ? CLOCK_NONE : log->clock_kind;
+    timeline->clock_kind =
+        isnan(first_with_purpose(log, purpose)->start_clock) ? CLOCK_NONE : log->clock_kind;
 }
 
 static int mark_by_record(gconstpointer left, gconstpointer right) {

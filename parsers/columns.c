@@ -209,9 +209,7 @@ static void add_token_column(GPtrArray *columns, const Token *token, const char 
     append_literal(lead, label.length > 0 ? label : token->lead);
     column->lead = g_string_free(lead, FALSE);
     Span marks = span_trim(token->lead);
-    column->joint = marks.length > 0 ? span_end(marks)[-1] : ' ';
-    if (is_total)
-        column->joint = '/';
+    column->joint = (char)(is_total ? '/' : marks.length > 0 ? span_end(marks)[-1] : ' ');
     column->has_time_unit = token->has_time_unit;
 }
 
@@ -281,7 +279,7 @@ GPtrArray *columns_from_header(const Shape *shape) {
         Column *column = column_add(columns, cells[c], (Span){"", 0});
         /* The look-ahead leaves each column's pattern standing at the start of the line. */
         column->lead = g_strdup_printf("(?= *(?:%s){%zu}[ \"]*", cell, c);
-        column->joint = separator == ',' ? 'C' : 'T';
+        column->separator = separator;
     }
     for (guint i = 0; i < shape->lines->len; i++) {
         size_t found = span_split(shape_line(shape, i), separator, cells, MOST_COLUMNS);
@@ -297,14 +295,14 @@ GPtrArray *columns_from_header(const Shape *shape) {
 }
 
 static const char *number_pattern(const Column *column) {
-    if (column->joint == 'C')
+    if (column->separator == ',')
         return "(?<=\")[^\"]+|\\d[^,]*";
-    return column->whole && column->joint != 'T' ? "{count}" : "{duration}";
+    return column->whole && !column->separator ? "{count}" : "{duration}";
 }
 
 char *columns_pattern(const GPtrArray *columns) {
     const Column *first = columns->pdata[0];
-    bool table = first->joint == 'C' || first->joint == 'T';
+    bool table = first->separator != '\0';
     GString *pattern = g_string_new(table ? "^" : "");
     bool started = false;
     for (guint c = 0; c < columns->len; c++) {

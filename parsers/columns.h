@@ -4,12 +4,13 @@
 #include "parsers/shapes.h"
 
 typedef struct {
-    char *label;   /* the words before it, or its heading, in lower case */
-    char *unit;    /* the words after it */
-    char *lead;    /* a pattern for the text between the number before and this one */
-    bool anchored; /* `lead` has words, so it finds the number without the one before */
-    char joint;    /* the last mark before it: '/' for a total, '(' for a running mean */
-    bool whole;    /* always an integer */
+    char *label;    /* the words before it, or its heading, in lower case */
+    char *unit;     /* the words after it */
+    char *lead;     /* a pattern for the text between the number before and this one */
+    bool anchored;  /* `lead` has words, so it finds the number without the one before */
+    char joint;     /* the last mark before it: '/' for a total, '(' for a running mean */
+    char separator; /* between the cells of its table; 0 if it is in none */
+    bool whole;     /* always an integer */
     bool has_time_unit;
     GArray *values;    /* of double, one a line; NAN where it is missing */
     const char *field; /* the group that inference names it, or NULL */

@@ -104,7 +104,7 @@ static void read_capture(const Group *capture, Span text, Reading *reading) {
     } else {
         number = (Number){number.value * capture->scale, number.quantum * capture->scale};
     }
-    double most = capture->field == FIELD_CLOCK   ? INFINITY
+    double most = capture->field == FIELD_CLOCK   ? HUGE_VAL
                   : capture->field <= FIELD_EPOCH ? LIMIT_COUNTER
                                                   : LIMIT_SECONDS;
     if (number.value <= most && number.quantum <= most)

@@ -22,10 +22,7 @@ struct Input {
 };
 
 static bool is_compressed(int descriptor) {
-    static const char *const signatures[] = {"\x1F\x8B", "\x28\xB5\x2F\xFD",
-                                             "\xFD"
-                                             "7zXZ",
-                                             "BZh"};
+    static const char *const signatures[] = {"\x1F\x8B", "\x28\xB5\x2F\xFD", "\3757zXZ", "BZh"};
     char head[8] = {0};
     if (pread(descriptor, head, sizeof head - 1, 0) < 0)
         return false;

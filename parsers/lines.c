@@ -6,6 +6,7 @@
 
 enum {
     READINGS_TO_PLAN = 8192,
+    LONGEST_PASTE = 32,         /* a paste often lacks its last line end; a longer log was cut */
     LONGEST_STARTUP = 3 * 3600, /* an older timestamp belongs to something else */
 };
 
@@ -191,7 +192,7 @@ bool line_reader_take(LineReader *reader, const Record *record) {
     Match match;
     if (!format_match(format, reader->remarks->lexicon.matcher, record->text, &reading, &match))
         return false;
-    if (record->cut_short && match.open_ended && record->index > READINGS_TO_PLAN / 256)
+    if (record->cut_short && match.open_ended && record->index > LONGEST_PASTE)
         return false;
     if (is_evaluation(reader, span_between(record->text.start, match.counter_end))) {
         remarks_mark(reader->remarks, g_intern_static_string("evaluation"), record);

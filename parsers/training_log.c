@@ -140,12 +140,14 @@ bool training_log_read(Source *source, const char *path, const ReadOptions *opti
     source->timeline = timeline_new();
     Pass pass = {.source = source, .options = options};
     remarks_init(&pass.remarks, lexicon, source->facts, source->timeline->marks);
-    g_autoptr(LineReader) lines = pass.lines =
-        survey.layout.format ? line_reader_new(&survey.layout, &pass.remarks, source->timeline,
-                                               options->steps_per_epoch)
-                             : NULL;
-    g_autoptr(BarReader) bars = pass.bars =
+    g_autoptr(LineReader) lines = survey.layout.format
+                                      ? line_reader_new(&survey.layout, &pass.remarks,
+                                                        source->timeline, options->steps_per_epoch)
+                                      : NULL;
+    g_autoptr(BarReader) bars =
         options->pattern ? NULL : bar_reader_new(&pass.remarks, options->bar);
+    pass.lines = lines;
+    pass.bars = bars;
     if ((lines || survey.has_bars) && !read_records(&pass, path, survey.has_bars, error))
         return false;
     const Format *format = finish(&pass, survey.layout.format);

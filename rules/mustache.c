@@ -32,7 +32,7 @@ static bool next_tag(const char *text, const char *from, Tag *tag) {
     if (!close)
         return false;
     const char *name = tag->start + 2;
-    tag->kind = name < close && strchr("#?^/>&!", *name) ? *name++ : '\0';
+    tag->kind = (char)(name < close && strchr("#?^/>&!", *name) ? *name++ : '\0');
     g_strlcpy(tag->name, name, MIN((size_t)(close - name) + 1, sizeof tag->name));
     char *mark = strpbrk(g_strstrip(tag->name), ":=");
     tag->argument = mark ? mark + 1 : NULL;

@@ -94,11 +94,11 @@ static void chart_closeup(GArray *points, const Series *series, guint from, guin
 static void chart_period(GArray *charts, const Series *series, const Pattern *pattern) {
     int period = (int)fmax(figure_get(pattern->figures, "period_steps"),
                            figure_get(pattern->figures, "seen_period"));
-    double reach =
-        fmin((double)period * PERIODS_SHOWN,
-             period <= TEXT_COLUMNS / 3 ? TEXT_COLUMNS * (series->sampled ? series->stride : 1)
-                                        : INFINITY) /
-        2;
+    double reach = fmin((double)period * PERIODS_SHOWN,
+                        period <= TEXT_COLUMNS / 3
+                            ? (double)TEXT_COLUMNS * (series->sampled ? series->stride : 1)
+                            : INFINITY) /
+                   2;
     guint from = pattern->focus;
     guint to = pattern->focus + 1;
     for (double steps = 0; from > 1 && (steps += series_span(series, from - 1)) < reach;)
@@ -182,7 +182,7 @@ static void chart_samples(GArray *charts, const char *name, GArray *samples, siz
                                             : clock - first_clock;
         if (!isnan(place)) {
             bucket_add(&bucket, value, 1);
-            x = place;
+            x = fmax(x, place); /* a coarse clock jitters */
         }
         if (ends_bucket(i, samples->len, MOST_POINTS))
             bucket_flush(&bucket, points, x);

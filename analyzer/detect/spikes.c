@@ -73,6 +73,8 @@ static guint lasting_tail(const Series *series, const Attempt *attempt, double r
 
 /* Returns whether it is a spike. */
 static bool judge(Series *series, guint i, float high, float low, double ratio) {
+    if (!(high > 0))
+        return false; /* it has no neighbours to go by */
     const Interval *interval = &series->at[i];
     double excess = interval->seconds - (double)high * interval->steps;
     if (series->pace[i] > high * ratio &&

@@ -18,9 +18,9 @@ double stats_quantile(double *values, size_t count, double share) {
         ptrdiff_t i = low;
         ptrdiff_t j = high;
         while (i <= j) {
-            while (values[i] < pivot)
+            while (i < high && values[i] < pivot)
                 i++;
-            while (values[j] > pivot)
+            while (j > low && values[j] > pivot)
                 j--;
             if (i <= j) {
                 double swapped = values[i];

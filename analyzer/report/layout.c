@@ -46,7 +46,7 @@ static bool could_open_block(const char *word) {
 }
 
 static void fill(GString *out, const char *paragraph) {
-    bool item = g_str_has_prefix(paragraph, "- ");
+    bool item = paragraph[0] == '-' && paragraph[1] == ' ';
     glong column = 0;
     for (const char *at = paragraph + strspn(paragraph, " "); *at; at += strspn(at, " ")) {
         g_autofree char *word = g_strndup(at, (gsize)(end_with_unit(at) - at));

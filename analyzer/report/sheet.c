@@ -7,7 +7,8 @@
 enum {
     DAYS_FROM_1900_TO_1970 = 25569,
     LONGEST_CELL = 30000,
-    LINE_POINTS = 15
+    LINE_POINTS = 15,
+    FILTER_BUTTON_WIDTH = 3
 };
 
 Book book_new(lxw_workbook *workbook) {
@@ -17,6 +18,9 @@ Book book_new(lxw_workbook *workbook) {
     format_set_bold(book.header);
     format_set_bg_color(book.header, 0xE3E8EF);
     format_set_text_wrap(book.header);
+    format_set_align(book.header, LXW_ALIGN_CENTER);
+    format_set_border(book.header, LXW_BORDER_THIN);
+    format_set_border_color(book.header, LXW_COLOR_WHITE);
     format_set_align(book.header, LXW_ALIGN_VERTICAL_TOP);
     for (CellStyle style = 0; style < CELL_STYLES; style++) {
         book.styles[style] = workbook_add_format(workbook);
@@ -24,6 +28,7 @@ Book book_new(lxw_workbook *workbook) {
         format_set_align(book.styles[style], LXW_ALIGN_VERTICAL_TOP);
     }
     format_set_text_wrap(book.styles[CELL_PROSE]);
+    format_set_indent(book.styles[CELL_TEXT], 1);
     return book;
 }
 
@@ -31,7 +36,7 @@ Sheet sheet_new(const Book *book, const char *name, const SheetColumn *columns) 
     Sheet sheet = {book, workbook_add_worksheet(book->workbook, name), columns, 0, 0};
     worksheet_set_row(sheet.worksheet, 0, 2 * LINE_POINTS, NULL);
     for (lxw_col_t c = 0; columns[c].heading; c++) {
-        worksheet_set_column(sheet.worksheet, c, c, columns[c].width, NULL);
+        worksheet_set_column(sheet.worksheet, c, c, columns[c].width + FILTER_BUTTON_WIDTH, NULL);
         worksheet_write_string(sheet.worksheet, 0, c, columns[c].heading, book->header);
     }
     worksheet_freeze_panes(sheet.worksheet, 1, 0);

@@ -74,6 +74,7 @@ static lxw_chart *add_chart(lxw_workbook *workbook, const char *title) {
     chart_axis_set_num_format(chart->y_axis, "General");
     chart_axis_set_min(chart->x_axis, 0);
     chart_axis_set_min(chart->y_axis, 0);
+    chart_axis_major_gridlines_set_line(chart->y_axis, &(lxw_chart_line){.color = 0xD9DEE6});
     chart_legend_set_position(chart, LXW_CHART_LEGEND_BOTTOM);
     return chart;
 }

@@ -93,7 +93,7 @@ def test_telemetry_names_the_cause_across_time_zones(slow, cause, hours):
 
 def test_throttling_at_another_time_is_not_the_cause():
     write("train.log", logs.stamped_log(SHIFT))
-    write("gpu.csv", logs.gpu_csv(sum(SHIFT), lambda second, gpu: dict(reasons=0x20 * (second < 40))))
+    write("gpu.csv", logs.gpu_csv(sum(SHIFT), lambda at, gpu: dict(reasons=0x20 * (at < 40))))
     causes = {finding["pattern"]: finding["cause"] for finding in serious(only_run("."))}
     assert causes == {"shift": "unknown", "gpu-throttle": "throttle"}
 

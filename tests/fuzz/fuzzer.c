@@ -22,11 +22,11 @@ static void fuzz_page(const char *text) {
 static void fuzz_template(const char *text, const Redactor *redactor) {
     json_auto_t *scope = json_pack("{s:s, s:f, s:[{s:i}, s], s:{s:s}}", "title", text, "share", 0.5,
                                    "findings", "count", 2, "`|", "main", "pattern", "shift");
-    g_autofree char *redacted = redactor_apply(redactor, text);
+    g_free(redactor_apply(redactor, text));
     if (mustache_check(text, 1, NULL)) {
         g_autofree char *rendered = mustache_render(text, (const json_t *[]){scope}, 1, NULL);
         g_autofree char *laid_out = layout_markdown(rendered);
-        g_autofree char *coloured = layout_in_colour(laid_out);
+        g_free(layout_in_colour(laid_out));
         json_decref(mustache_items(rendered, NULL));
     }
 }
