@@ -14,7 +14,9 @@ static const double LEAST_SHIFT_UNDER_RAMP = 1.5; /* epochs ramp unevenly */
 static const double LEAST_DRIFT = 1.25;
 static const double DRIFT_Z = 5;
 static const double SUDDEN = 0.55;
-static const double PLAIN_RATIO = 2;     /* with few points, only such a contrast counts */
+static const double CLIFF_RATIO =
+    1.5;                             /* a start this much faster is the true pace, however short */
+static const double PLAIN_RATIO = 2; /* with few points, only such a contrast counts */
 static const double HEALTHY_SHARE = 0.1; /* a shorter fast stretch is a fluke, not the true pace */
 
 /* An attempt's pace, at a size that the searches can afford. */
@@ -165,7 +167,8 @@ static size_t drop_warm_up(const Points *points, const Plateau *plateaus, size_t
 
 static double healthy_pace(const Plateau *plateaus, size_t count, double all_steps,
                            double least_ratio) {
-    double fastest = plateaus[0].pace;
+    bool falls_off_cliff = count == 1 || plateaus[1].pace >= CLIFF_RATIO * plateaus[0].pace;
+    double fastest = falls_off_cliff ? plateaus[0].pace : INFINITY;
     for (size_t p = 0; p < count; p++) {
         double steps = 0;
         for (size_t q = 0; q < count; q++)

@@ -7,7 +7,7 @@ enum {
 };
 
 /* Set by simulation; docs/diagnoses.md has the false-alarm rate that it gives. */
-static const double LEAST_Z = 5;
+static const double LEAST_Z = 4.5;
 
 typedef struct {
     double *sums; /* of the values before each index */

@@ -135,6 +135,13 @@ static void lower_to_neighbours(Series *series, guint i) {
     series->pace[i] = pace;
 }
 
+/* A dip is one interval. Two fast ones in a row may be the healthy pace before a shift. */
+static bool is_trough(const Series *series, const Attempt *attempt, guint i) {
+    float ceiling = (float)LEAST_RATIO * series->pace[i];
+    return i > attempt->from && series->pace[i - 1] > ceiling &&
+           (i + 1 == attempt->to || series->pace[i + 1] > ceiling);
+}
+
 static void scan_attempt(Series *series, const Attempt *attempt) {
     double ratio = fmax(LEAST_RATIO, exp(LEAST_DEVIATIONS * series->noise));
     guint tail = lasting_tail(series, attempt, ratio);
@@ -152,6 +159,7 @@ static void scan_attempt(Series *series, const Attempt *attempt) {
             left = NAN; /* it may end a ramp */
         float high = isnan(left) || right > left ? right : left;
         float low = isnan(left) || right < left ? right : left;
+        low = is_trough(series, attempt, i) ? low : 0;
         if (series->stride >= COARSE_STRIDE) {
             float near = pace_of_neighbours(series, attempt, i);
             high = series_opens_epoch(series, i) && near > 0 ? near : fmaxf(high, near);

@@ -8,6 +8,7 @@ enum {
     DAYS_FROM_1900_TO_1970 = 25569,
     LONGEST_CELL = 30000,
     LINE_POINTS = 15,
+    MOST_LINES = 25,
     FILTER_BUTTON_WIDTH = 3
 };
 
@@ -77,14 +78,20 @@ static const json_t *follow(const json_t *object, const char *key) {
                : json_object_get(object, key);
 }
 
-/* Findings are worded in Markdown; a cell shows them without its marks. */
-static void put_prose(Sheet *sheet, const json_t *value) {
+/* Findings are worded in Markdown; a cell shows them without its marks. Returns the lines that it
+ * needs, as not every spreadsheet fits a row to wrapped text. */
+static double put_prose(Sheet *sheet, const json_t *value) {
     g_autoptr(GString) text = g_string_new(json_string_value(value));
     for (size_t i = 0; i < json_array_size(value); i++)
         g_string_append_printf(text, "%s%s", i ? "\n" : "",
                                json_string_value(json_array_get(value, i)));
     g_string_replace(text, "`", "", 0);
+    g_auto(GStrv) paragraphs = g_strsplit(text->str, "\n", -1);
+    double lines = 0;
+    for (char **paragraph = paragraphs; *paragraph; paragraph++)
+        lines += ceil((double)strlen(*paragraph) / sheet->columns[sheet->column].width);
     sheet_put_text(sheet, text->str);
+    return lines;
 }
 
 static double number_from(const json_t *value, CellStyle style) {
@@ -99,17 +106,21 @@ static double number_from(const json_t *value, CellStyle style) {
 
 void sheet_add_object(Sheet *sheet, const json_t *object, const json_t *fallback) {
     sheet_begin_row(sheet);
+    double lines = 1;
     for (const SheetColumn *column = sheet->columns; column->heading; column++) {
         const json_t *value = follow(object, column->key) ? follow(object, column->key)
                                                           : follow(fallback, column->key);
         if (column->style == CELL_PROSE) {
-            put_prose(sheet, value);
+            lines = fmax(lines, put_prose(sheet, value));
         } else if (column->style == CELL_TEXT) {
             sheet_put_text(sheet, json_string_value(value));
         } else {
             sheet_put_number(sheet, number_from(value, column->style));
         }
     }
+    if (lines > 1)
+        worksheet_set_row(sheet->worksheet, sheet->row, fmin(lines, MOST_LINES) * LINE_POINTS,
+                          NULL);
 }
 
 void sheet_finish(Sheet *sheet) {

@@ -31,7 +31,7 @@ static const SheetColumn SUMMARY_COLUMNS[] = {
     {"Batch size", CELL_WHOLE, 9, "settings.batch_size"},
     {"Framework", CELL_TEXT, 14, "settings.framework"},
     {0}};
-static const SheetColumn FINDING_COLUMNS[] = {{"Run", CELL_TEXT, 30, "path"},
+static const SheetColumn FINDING_COLUMNS[] = {{"Run", CELL_TEXT, 38, "path"},
                                               {"Finding", CELL_PROSE, 28, "title"},
                                               {"Pattern", CELL_TEXT, 12, "pattern"},
                                               {"Cause", CELL_TEXT, 15, "cause"},

@@ -9,7 +9,7 @@ WITH dated AS (
 )
 SELECT id, date, name, path, verdict, severity, unit, mean_seconds, wall_seconds, lost_seconds,
        lost_share,
-       (SELECT pattern || ': ' || cause FROM findings
+       (SELECT pattern || coalesce(': ' || nullif(cause, 'unknown'), '') FROM findings
         WHERE run_id = id AND severity != 'info' ORDER BY number) AS main_finding,
        CASE WHEN mean_seconds > 1.2 * usual_seconds AND verdict != 'too-little'
              AND mean_seconds - 2 * coalesce(mean_error, 0) > slowest_before
