@@ -72,6 +72,18 @@ static bool check_date(const char *option, const char *date, GError **error) {
                     option, date);
 }
 
+/* A filter that matches nothing may be misspelt. */
+static void list_known_names(Store *store) {
+    sqlite3_stmt *row = store_query(
+        store, "SELECT group_concat(DISTINCT pattern), group_concat(DISTINCT cause) FROM findings",
+        "");
+    while (store_next(store, row)) {
+        if (store_text(row, 0))
+            app_say("this store has the patterns %s and the causes %s", store_text(row, 0),
+                    store_text(row, 1));
+    }
+}
+
 Status command_history(const Options *options, GError **error) {
     if (!check_date("since", options->since, error) || !check_date("until", options->until, error))
         return STATUS_FAILED;
@@ -88,6 +100,8 @@ Status command_history(const Options *options, GError **error) {
                                 "json_each(?)) AND NOT is_work AND lost_seconds > 0 "
                                 "GROUP BY cause ORDER BY 3 DESC, 1",
                                 "j", runs);
+    if (json_array_size(runs) == 0 && (options->pattern || options->cause) && !options->quiet)
+        list_known_names(store);
     json_auto_t *history =
         json_pack("{s:i, s:o, s:o}", "schema", 1, "runs", runs, "lost_by_cause", causes);
     return store_ok(store, error) ? print(options, history, print_history, error) : STATUS_FAILED;

@@ -39,11 +39,11 @@ bool catalog_add_cue(Catalog *catalog, CueKind kind, const char *name, const cha
 
 bool catalog_set_word(Catalog *catalog, const char *name, const char *pattern, GError **error) {
     static const char *const names[WORD_COUNT] = {
-        "evaluation",   "chore",        "epoch-bar",   "training",     "learning",
-        "loss",         "epoch-number", "epoch-line",  "result",       "rank",
-        "step",         "global",       "samples",     "epoch",        "duration",
-        "not-duration", "part",         "data",        "per-step",     "average",
-        "elapsed",      "step-rate",    "sample-rate", "milliseconds", "minutes"};
+        "evaluation",   "chore",      "epoch-bar", "training", "learning",     "loss",
+        "epoch-number", "epoch-line", "span",      "result",   "rank",         "step",
+        "global",       "samples",    "epoch",     "duration", "not-duration", "part",
+        "data",         "per-step",   "average",   "elapsed",  "step-rate",    "sample-rate",
+        "milliseconds", "minutes"};
     for (Word word = 0; word < WORD_COUNT; word++) {
         if (strcmp(name, names[word]) == 0) {
             regex_free(catalog->words[word]);

@@ -26,6 +26,7 @@ typedef enum {
     WORD_LOSS,
     WORD_EPOCH_NUMBER,
     WORD_EPOCH_LINE,
+    WORD_SPAN,
     WORD_RESULT,
     WORD_RANK,
     WORD_STEP,

@@ -138,6 +138,22 @@ static int two_digits(const char *at) {
     return (at[0] - '0') * 10 + (at[1] - '0');
 }
 
+/* "Z", "+02:00" or " -0500". Returns its end. */
+static const char *read_zone(const char *at, const char *end, int *zone) {
+    if (at < end && *at == 'Z')
+        return at + 1;
+    const char *sign = at + (at < end && *at == ' ');
+    if (end - sign < 5 || (*sign != '+' && *sign != '-') || !is_digit(sign[1]) ||
+        !is_digit(sign[2]))
+        return at;
+    const char *minutes = sign + 3 + (sign[3] == ':');
+    if (end - minutes < 2 || !is_digit(minutes[0]) || !is_digit(minutes[1]) ||
+        two_digits(minutes) % 15 != 0)
+        return at;
+    *zone = (two_digits(sign + 1) * 3600 + two_digits(minutes) * 60) * (*sign == '-' ? -1 : 1);
+    return minutes + 2;
+}
+
 static bool read_time(const char *line, const char *colon, const char *end, Stamp *stamp) {
     if (colon == line || end - colon < 3 || !is_digit(colon[-1]) || !is_digit(colon[1]) ||
         !is_digit(colon[2]))
@@ -164,7 +180,8 @@ static bool read_time(const char *line, const char *colon, const char *end, Stam
             }
         }
     }
-    at += at < end && *at == 'Z';
+    int zone = 0;
+    at = second.quantum <= 1 ? read_zone(at, end, &zone) : at;
     const char *half = at + (at < end && *at == ' ');
     if (end - half >= 2 && strchr("AaPp", half[0]) && (half[1] | 0x20) == 'm' &&
         (end - half == 2 || !is_letter(half[2]))) {
@@ -173,6 +190,7 @@ static bool read_time(const char *line, const char *colon, const char *end, Stam
     }
     *stamp = (Stamp){.text = span_between(start, at),
                      .kind = CLOCK_TIME_OF_DAY,
+                     .zone = zone,
                      .time_of_day = hour * 3600 + minute * 60 + second.value,
                      .quantum = second.quantum};
     return true;
@@ -259,6 +277,7 @@ double clock_read(Clock *clock, const Stamp *stamp) {
                stamp->year != last->year) {
         clock->midnight += days_between(last, stamp) * SECONDS_PER_DAY;
     }
+    clock->midnight -= last->kind ? stamp->zone - last->zone : 0;
     clock->kind = MIN(clock->kind, kind);
     clock->last = *stamp;
     return clock->midnight + stamp->time_of_day;

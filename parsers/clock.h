@@ -1,4 +1,4 @@
-/* Timestamps in any common spelling. Zones are ignored: a clock is local time, counted as UTC. */
+/* Timestamps in any common spelling. A clock is local time at its start, counted as UTC. */
 #pragma once
 
 #include "parsers/span.h"
@@ -20,6 +20,7 @@ typedef struct {
     ClockKind kind;
     int year, month, day; /* 0 where not printed */
     bool either_order;    /* 01/02/2024: day and month could be swapped */
+    int zone;             /* seconds ahead of UTC, where printed */
     double time_of_day;
     double quantum;
 } Stamp;

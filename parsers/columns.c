@@ -15,7 +15,7 @@ typedef struct {
     Span text; /* with its time unit */
     Span lead; /* since the number or timestamp before */
     double value;
-    bool whole, has_time_unit, after_stamp;
+    bool whole, scaled, has_time_unit, after_stamp;
 } Token;
 
 static void column_free(gpointer data) {
@@ -88,12 +88,16 @@ static Token read_token(const char *at, const char *end, bool pointed) {
             break;
         token.text = span_between(at, end_of_number(next, end, pointed));
     }
+    const char *suffix = span_end(token.text);
+    token.scaled = !token.has_time_unit && suffix < end && strchr("kK", *suffix) &&
+                   (suffix + 1 == end || !is_letter(suffix[1]));
+    token.text.length += token.scaled;
     Number number;
     token.value =
         number_parse(token.text, pointed ? COMMA_GROUPS_THOUSANDS : COMMA_IS_DECIMAL, &number)
             ? number.value
             : NAN;
-    token.whole = !token.has_time_unit && number.quantum == 1;
+    token.whole = !token.has_time_unit && (number.quantum == 1 || token.scaled);
     return token;
 }
 
@@ -201,16 +205,17 @@ static void add_token_column(GPtrArray *columns, const Token *token, const char 
     bool is_total = span_is(span_trim(token->lead), "of");
     label.length = is_total ? 0 : label.length;
     column->anchored = label.length > 0 || token->after_stamp || first;
-    GString *lead =
-        g_string_new(label.length > 0     ? "(?<![A-Za-z_])"
-                     : token->after_stamp ? "\\d:\\d\\d:\\d\\d(?:[.,]\\d+)?+Z?(?: ?[AP]M)?"
-                     : first              ? "^"
-                                          : "");
+    GString *lead = g_string_new(
+        label.length > 0     ? "(?<![A-Za-z_])"
+        : token->after_stamp ? "\\d:\\d\\d:\\d\\d(?:[.,]\\d+)?+(?:Z| ?[-+]\\d\\d:?\\d\\d| ?[AP]M)?+"
+        : first              ? "^"
+                             : "");
     append_literal(lead, label.length > 0 ? label : token->lead);
     column->lead = g_string_free(lead, FALSE);
     Span marks = span_trim(token->lead);
     column->joint = (char)(is_total ? '/' : marks.length > 0 ? span_end(marks)[-1] : ' ');
     column->has_time_unit = token->has_time_unit;
+    column->scaled = token->scaled;
 }
 
 static void column_append(Column *column, double value, bool whole) {
@@ -295,6 +300,8 @@ GPtrArray *columns_from_header(const Shape *shape) {
 }
 
 static const char *number_pattern(const Column *column) {
+    if (column->scaled)
+        return "{number}[kK]?";
     if (column->separator == ',')
         return "(?<=\")[^\"]+|\\d[^,]*";
     return column->whole && !column->separator ? "{count}" : "{duration}";

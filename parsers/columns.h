@@ -11,6 +11,7 @@ typedef struct {
     char joint;     /* the last mark before it: '/' for a total, '(' for a running mean */
     char separator; /* between the cells of its table; 0 if it is in none */
     bool whole;     /* always an integer */
+    bool scaled;    /* written as "1.2k" */
     bool has_time_unit;
     GArray *values;    /* of double, one a line; NAN where it is missing */
     const char *field; /* the group that inference names it, or NULL */

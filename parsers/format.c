@@ -60,8 +60,10 @@ static bool capture_from_name(const char *name, Group *capture) {
             if (strcmp(name + strlen(field_name(field)), units[i].suffix) == 0) {
                 bool large =
                     field <= FIELD_EPOCH || field == FIELD_SAMPLE_RATE || units[i].scale < 1;
-                *capture = (Group){capture->group, field, units[i].scale,
-                                   large ? COMMA_GROUPS_THOUSANDS : COMMA_IS_DECIMAL};
+                bool is_rate = field == FIELD_RATE || field == FIELD_SAMPLE_RATE;
+                *capture =
+                    (Group){capture->group, field, is_rate ? 1 / units[i].scale : units[i].scale,
+                            large ? COMMA_GROUPS_THOUSANDS : COMMA_IS_DECIMAL};
                 return true;
             }
         }

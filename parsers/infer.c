@@ -183,7 +183,8 @@ Format *infer_format(Lexicon lexicon, const Shapes *shapes, const Shape **shape)
                                title->len ? ", " : "");
     g_autoptr(Format) format = format_new("inferred", title->str);
     format->inferred = true;
-    format->time_spans_lines = best->roles.timer_spans;
+    format->time_spans_lines =
+        best->roles.timer_spans || lexicon_finds(lexicon, WORD_SPAN, shape_example(best->shape));
     format->pairs_lines = partner != NULL;
     *shape = best->shape;
     return add_pattern(format, best) && (!partner || add_pattern(format, partner))

@@ -206,8 +206,10 @@ bool line_reader_take(LineReader *reader, const Record *record) {
         reading_set(&reading, FIELD_CLOCK,
                     (Number){clock_read(&reader->clock, &stamp), stamp.quantum});
     }
-    if (reader->head && reader->head->len == 0)
+    if (reader->head && reader->head->len == 0) {
         reader->launch = reader->remarks->launch;
+        remarks_note_facts(reader->remarks, record);
+    }
     reading.record = reader->remarks->last_step_record = record->index;
     if (format->pairs_lines) {
         pair(reader, &reading);

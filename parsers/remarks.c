@@ -47,6 +47,16 @@ static void act_on(Remarks *remarks, const Cue *cue, const Record *record) {
     }
 }
 
+void remarks_note_facts(Remarks *remarks, const Record *record) {
+    const GArray *cues = remarks->lexicon.catalog->cues;
+    for (guint i = 0; i < cues->len; i++) {
+        const Cue *cue = &g_array_index(cues, Cue, i);
+        if (cue->kind == CUE_FACT &&
+            matcher_find(remarks->lexicon.matcher, cue->regex, record->text))
+            act_on(remarks, cue, record);
+    }
+}
+
 /* Returns which of the `candidates` fitted. */
 static uint64_t try_cues(Remarks *remarks, const Record *record, uint64_t candidates) {
     const GArray *cues = remarks->lexicon.catalog->cues;

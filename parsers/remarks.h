@@ -27,5 +27,8 @@ void remarks_init(Remarks *remarks, Lexicon lexicon, GArray *facts, GArray *mark
 
 void remarks_hear(Remarks *remarks, const Record *record);
 
+/* Facts alone, for a line that carries timing. */
+void remarks_note_facts(Remarks *remarks, const Record *record);
+
 /* Of like marks with no step between them, only the last is kept. */
 void remarks_mark(Remarks *remarks, const char *name, const Record *record);

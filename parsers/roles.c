@@ -218,6 +218,8 @@ Roles roles_assign(Lexicon lexicon, GPtrArray *columns) {
     if (data >= 0)
         name_duration(&study, (guint)data, "data", "data_mean");
     int rate = timer < 0 ? award(&study, as_rate, "rate") : -1;
+    if (rate >= 0 && either_says(&study, (guint)rate, WORD_MINUTES))
+        column_at(&study, (guint)rate)->field = "rate_min";
     if (timer < 0 && rate < 0 && roles.step) {
         rate = award(&study, as_sample_rate, "sample_rate");
         roles.only_throughput = rate >= 0;

@@ -161,8 +161,10 @@ bool survey_log(Survey *survey, Records *records, Lexicon lexicon, const Format 
         : survey->has_bars
             ? g_strdup(
                   "none of its progress bars times training; if one does, name it with --bar REGEX")
-        : survey->layout.format ? g_strdup("too few timed lines to measure a step")
-                                : infer_explain_failure(lexicon, shapes);
+        : survey->layout.format
+            ? g_strdup("its lines do not time a step: there are too few, or they give only a "
+                       "throughput, with no batch size and no timestamps")
+            : infer_explain_failure(lexicon, shapes);
     return true;
 }
 

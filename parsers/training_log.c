@@ -83,7 +83,7 @@ static void drop_empty_intervals(GArray *intervals) {
 
 static char *describe_inference(const Format *format, Field time_means, const Timeline *timeline) {
     static const char *const meanings[FIELD_COUNT] = {
-        [FIELD_LAST] = "one step's",
+        [FIELD_LAST] = "that of one step or epoch",
         [FIELD_MEAN] = "a running mean",
         [FIELD_INTERVAL] = "that of all the steps since the line before",
         [FIELD_ELAPSED] = "cumulative"};

@@ -120,6 +120,8 @@ static void locate(const Series *series, const Run *run, Pattern *pattern) {
 }
 
 static void need_quotes(Diagnosis *diagnosis, const Series *series, const Pattern *pattern) {
+    if (pattern && g_str_equal(pattern->name, "straggler"))
+        return; /* the lines are another rank's */
     guint focus = pattern ? pattern->focus : series->count / 2;
     guint reach = !pattern ? 1 : g_str_equal(pattern->name, "message") ? 0 : QUOTED_EACH_SIDE;
     if (pattern && pattern->record)

@@ -190,6 +190,11 @@ static void describe_shift(const Series *series, Pattern *pattern, const Attempt
     const Interval *changed = &series->at[pattern->focus];
     figure_set_count(pattern->figures, "first_step", (double)changed->step - changed->steps + 1);
     figure_set_count(pattern->figures, "count", (double)stretches);
+    if ((double)changed->step - changed[-1].step >
+        3.0 * series->stride + 3) { /* a gap in a paste */
+        figure_set_count(pattern->figures, "unseen_from", changed[-1].step);
+        figure_set_count(pattern->figures, "unseen_until", changed->step);
+    }
     figure_set_flag(pattern->figures, "speeds_up", begins_slow);
     figure_set_flag(pattern->figures, "returns", !begins_slow && pattern->last + 1 < attempt->to);
     figure_set_flag(pattern->figures, "at_epoch_start", changed->flags & STARTS_EPOCH);

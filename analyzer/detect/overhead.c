@@ -174,6 +174,7 @@ void detect_rank_straggler(Series *series) {
             series_charge_pace(series, &pattern->lost, i, lost * series_span(series, i));
     }
     pattern->share = account_total(&pattern->lost) > 0 ? NAN : lag / rank->seconds;
+    figure_set(pattern->figures, "wait_seconds", lag);
     figure_set_count(pattern->figures, "rank", rank->rank);
     figure_set_count(pattern->figures, "count", ranks->len);
     figure_set(pattern->figures, "slow_pace", rank->seconds);

@@ -10,12 +10,19 @@ static json_t *real_or_null(double value) {
     return isfinite(value) ? json_real(value) : json_null();
 }
 
+static bool differ_in(const json_t *a, const json_t *b, const char *key) {
+    return !json_equal(json_object_get(a, key), json_object_get(b, key));
+}
+
+static double batch_size(const json_t *run) {
+    const char *text = tree_text(json_object_get(run, "settings"), "batch_size");
+    return text ? g_ascii_strtod(text, NULL) : NAN;
+}
+
 static json_t *compare_pace(const json_t *before, const json_t *after) {
     double from = figure_get(before, "mean_seconds");
     double to = figure_get(after, "mean_seconds");
-    double ratio = json_equal(json_object_get(before, "unit"), json_object_get(after, "unit"))
-                       ? to / from
-                       : NAN;
+    double ratio = differ_in(before, after, "unit") ? NAN : to / from;
     double margin =
         ERRORS_IN_MARGIN * ratio *
         hypot(figure_get(before, "mean_error") / from, figure_get(after, "mean_error") / to);
@@ -27,15 +34,7 @@ static json_t *compare_pace(const json_t *before, const json_t *after) {
     double timer_from = figure_get(json_object_get(before, "figures"), "timer_seconds");
     double timer_to = figure_get(json_object_get(after, "figures"), "timer_seconds");
     double outside = clear ? 1 - (timer_to - timer_from) / (to - from) : NAN;
-    double batches =
-        g_ascii_strtod(tree_text(json_object_get(after, "settings"), "batch_size")
-                           ? tree_text(json_object_get(after, "settings"), "batch_size")
-                           : "nan",
-                       NULL) /
-        g_ascii_strtod(tree_text(json_object_get(before, "settings"), "batch_size")
-                           ? tree_text(json_object_get(before, "settings"), "batch_size")
-                           : "nan",
-                       NULL);
+    double batches = batch_size(after) / batch_size(before);
     return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "verdict", verdict, "before",
                      real_or_null(from), "after", real_or_null(to), "ratio", real_or_null(ratio),
                      "margin", real_or_null(margin), "timer_before", real_or_null(timer_from),
@@ -122,16 +121,16 @@ static json_t *compare_findings(const json_t *const runs[2]) {
         const json_t *after = first_with(new, "pattern", finding);
         if (first_with(changes, "pattern", finding))
             continue;
-        bool period_moved = before && after &&
-                            !json_equal(json_object_get(before, "period_steps"),
-                                        json_object_get(after, "period_steps"));
-        json_array_append_new(changes, json_pack("{s:s, s:s, s:b, s:o, s:o}", "pattern",
-                                                 tree_text(finding, "pattern"), "change",
-                                                 !before  ? "came"
-                                                 : !after ? "went"
-                                                          : "stayed",
-                                                 "period_changed", period_moved, "before",
-                                                 in_brief(before), "after", in_brief(after)));
+        json_array_append_new(
+            changes,
+            json_pack("{s:s, s:s, s:b, s:b, s:o, s:o}", "pattern", tree_text(finding, "pattern"),
+                      "change",
+                      !before  ? "came"
+                      : !after ? "went"
+                               : "stayed",
+                      "period_changed", before && after && differ_in(before, after, "period_steps"),
+                      "cause_changed", before && after && differ_in(before, after, "cause"),
+                      "before", in_brief(before), "after", in_brief(after)));
     }
     return changes;
 }
@@ -145,7 +144,7 @@ static json_t *compare_settings(const json_t *const runs[2]) {
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach (all, name, value) {
-        if (!json_equal(json_object_get(before, name), json_object_get(after, name))) {
+        if (differ_in(before, after, name)) {
             json_array_append_new(differences, json_pack("{s:s, s:O?, s:O?}", "name", name,
                                                          "before", json_object_get(before, name),
                                                          "after", json_object_get(after, name)));

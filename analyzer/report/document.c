@@ -205,10 +205,13 @@ static char *write_comparison(Report *report, const Medium *medium) {
     double margin = figure_get(pace, "margin") / ratio;
     double factor = ratio >= 1 ? ratio : 1 / ratio;
     figure_set(pace, "factor", factor);
-    figure_set(pace, "least_factor", factor * (1 - margin));
-    figure_set(pace, "most_factor", factor * (1 + margin));
+    double per_sample = figure_get(pace, "ratio_per_sample");
+    if (per_sample > 0)
+        json_object_set_new(pace, "per_sample",
+                            json_pack("{s:f, s:s}", "factor", fmax(per_sample, 1 / per_sample),
+                                      "verdict", per_sample > 1 ? "slower" : "faster"));
     figure_set(pace, "relative_margin", margin);
-    figure_set(pace, "percent", factor < 2 ? factor - 1 : NAN);
+    figure_set(pace, "percent", factor < 1.9 ? factor - 1 : NAN);
     figure_set_flag(pace, "all_outside_timer", figure_get(pace, "outside_timer_share") >= 0.95);
     json_object_set(scope, "unit", json_object_get(after, "unit"));
     json_object_set_new(scope, "old", before);

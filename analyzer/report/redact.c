@@ -42,6 +42,8 @@ static const struct {
     {"\\b[A-Za-z][\\w.-]*(?=:\\d+:\\d+ \\[\\d+\\] "
      ")|(?<=\\[pod/)[\\w.-]+|(?i)\\b(?:gpu-?)?(?:node|nid|dgx|compute)-?\\d[\\w-]*",
      "<host>"},
+    {"(?<=\\[)(?!rank|[\\w.-]*\\.(?:py|cpp|cc|cu|c|h):)[a-z][\\w.-]*(?=:\\d{3,7}\\])", "<host>"},
+    {"^(?!rank|step|epoch|iter|top)[a-z][a-z.-]*\\d[\\w.-]*(?=: )", "<host>"},
     {"^([A-Z][a-z]{2} [ \\d]\\d \\d\\d:\\d\\d:\\d\\d) [\\w.-]+ (?=[\\w.-]+(?:\\[\\d+\\])?: )",
      "$1 <host> "},
 };

@@ -178,6 +178,18 @@ def test_compare_the_workers():
     assert "`workers` | not stated | `6`" in text
 
 
+def test_compare_goes_by_samples_when_the_batch_size_changes():
+    write("old.log", "batch_size=32\n" + logs.timer_log(logs.times(pace=0.2)))
+    write("new.log", "batch_size=128\n" + logs.timer_log(logs.times(pace=0.4)))
+    assert prose("compare", "old.log", "new.log").startswith("## Per sample, after is 2x faster")
+
+
+def test_a_change_inside_a_pastes_gap_is_not_dated():
+    lines = logs.timer_log(SHIFT, every=10).splitlines(keepends=True)
+    text = prose(write("a.log", "".join(lines[:3] + ["...\n"] + lines[-3:])))
+    assert "somewhere between steps 30 and 380" in text and "sudden" not in text
+
+
 def users_rule(query):
     write("mine/long.md", f"# Long\n\n- patterns: run\n\n```sql\n{query}\n```\n\n"
                           "## Headline\n\nit has {{count}} steps\n")

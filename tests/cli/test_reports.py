@@ -20,7 +20,8 @@ STARVED = logs.times(extra=lambda step: step % 8 == 0)
 HOSTILE = "=cmd|x <script>alert(1)</script> @octocat [a](b.md) ![i](c.png) ``` ` | \x1b[31m\x9b #7"
 SECRETS = ["/home/adalove/x", r"C:\Users\Ada Byron\x", "ada@example.org", "10.20.30.40",
            "fe80::1ff:fe23:4567", "hostname=kestrel", "hf_" + "a1B2" * 8, "api_key=Zx81kqPw",
-           "GPU-1b2c3d4e-0000-1111-2222-333344445555", "https://wandb.ai/adalove/p"]
+           "GPU-1b2c3d4e-0000-1111-2222-333344445555", "https://wandb.ai/adalove/p",
+           "[kestrel17:01234]", "kestrel17:"]
 GIVEAWAYS = ["adalove", "Byron", "example.org", "10.20.30", "fe80", "kestrel", "a1B2", "Zx81",
              "1b2c3d4e"]
 
