@@ -25,7 +25,10 @@ for target in "$@"; do
     seeds "$target" | while read -r seed; do
         head -c 4096 "$seed" >"$corpus/$(echo "$seed" | tr / -)"
     done
-    G_SLICE=always-malloc STALLSCAN_FUZZ=$target "$build/fuzzer" -max_total_time="$seconds" \
+    # Pages intern their names, and GLib never frees the tables that outgrow themselves.
+    if [ "$target" = page ]; then leaks=0; else leaks=1; fi
+    ASAN_OPTIONS=detect_leaks=$leaks G_SLICE=always-malloc STALLSCAN_FUZZ=$target \
+        "$build/fuzzer" -max_total_time="$seconds" \
         -max_len=4096 -timeout=20 -artifact_prefix="$build/$target-" "$corpus" \
         >"$build/$target.log" 2>&1 &
     pids="$pids $!"
