@@ -87,7 +87,7 @@ static void align_table(GString *out, char **rows, size_t count) {
     glong widths[MOST_TABLE_COLUMNS] = {0};
     bool right[MOST_TABLE_COLUMNS] = {false};
     for (int writing = 0; writing <= 1; writing++) {
-        for (size_t r = 0; r < count; r++) {
+        for (size_t r = 0; r < count && rows[r]; r++) {
             g_auto(GStrv) cells = layout_split_row(rows[r]);
             g_string_append(out, writing ? "|" : "");
             for (size_t c = 0; c < MOST_TABLE_COLUMNS && cells[c]; c++) {
