@@ -251,7 +251,7 @@ GPtrArray *columns_from_labels(const Shape *shape) {
 
 static char separator_of(const Shape *shape) {
     Span cells[MOST_COLUMNS];
-    for (const char *separator = "\t;,| "; *separator; separator++) {
+    for (const char *separator = "\t;,| "; shape->header && *separator; separator++) {
         size_t count = span_split(span_of(shape->header), *separator, cells, MOST_COLUMNS);
         if ((count > 1 || *separator == ' ') &&
             count == span_split(shape_example(shape), *separator, cells, MOST_COLUMNS))
@@ -271,7 +271,7 @@ static double cell_value(Span cell, bool *whole, bool *has_time_unit) {
 }
 
 GPtrArray *columns_from_header(const Shape *shape) {
-    char separator = shape->header ? separator_of(shape) : '\0';
+    char separator = separator_of(shape);
     if (!separator)
         return NULL;
     Span cells[MOST_COLUMNS];
