@@ -1,5 +1,6 @@
 #include "analyzer/discover.h"
 
+#include "analyzer/folder.h"
 #include "parsers/error.h"
 
 #include <errno.h>
@@ -63,27 +64,22 @@ static void spool(Found *found, FILE *pipe) {
     }
 }
 
-static int by_text(gconstpointer left, gconstpointer right) {
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 static void visit(Walk *walk, const char *path, bool in_folder);
 
 static void visit_folder(Walk *walk, const char *path) {
-    g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
-    if (!listing) {
+    g_autoptr(GPtrArray) names = folder_list(path, NULL);
+    if (!names) {
         int number = errno;
         fail(add(walk, path, false), PARSE_ERROR_IO, number);
         return;
     }
     g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name = NULL; (name = g_dir_read_name(listing));) {
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
         if (!g_str_equal(name, ".git") && !g_str_equal(name, ".ipynb_checkpoints"))
             g_ptr_array_add(entries, g_str_equal(path, ".") ? g_strdup(name)
                                                             : g_build_filename(path, name, NULL));
     }
-    g_clear_pointer(&listing, g_dir_close);
-    g_ptr_array_sort(entries, by_text);
     for (int links = 0; links <= 1;
          links++) { /* so that a run goes by its own name, not by "latest" */
         for (guint i = 0; i < entries->len; i++) {

@@ -19,9 +19,7 @@ static Amount amount_of(const Account *account, const Account *steps) {
 static void add_up_steps(const Series *series, Account *base, Account *steps, Account *unowned) {
     for (guint i = 0, s = 0; i < series->count; i++) {
         const Interval *interval = &series->at[i];
-        const Spike *spike = s < series->spikes->len && series_spike(series, s)->index == i
-                                 ? series_spike(series, s++)
-                                 : NULL;
+        const Spike *spike = series_spike_at(series, i, &s);
         double span = series_span(series, i);
         series_charge(series, base, i,
                       (interval->seconds - (spike ? spike->excess : 0)) / (double)interval->steps *

@@ -111,9 +111,7 @@ static void chart_period(GArray *charts, const Series *series, const Pattern *pa
     Bucket buckets[MOST_PHASES] = {0};
     int since = -1; /* counted from the latest spike, as a loader's phase moves */
     for (guint i = pattern->first, s = 0; i <= pattern->last; i++) {
-        while (s < series->spikes->len && series_spike(series, s)->index < i)
-            s++;
-        bool spikes = s < series->spikes->len && series_spike(series, s)->index == i;
+        bool spikes = series_spike_at(series, i, &s) != NULL;
         since = spikes && (since < 0 || since + series_span(series, i) > period * 0.6)
                     ? 0
                     : (int)fmod(since + series_span(series, i), period);

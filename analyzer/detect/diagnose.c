@@ -52,7 +52,7 @@ static double median_pace(const Series *series) {
         uint32_t bits;
     } value;
     for (guint i = 0; i < series->count; i++) {
-        value.pace = series->at[i].seconds / (float)series->at[i].steps;
+        value.pace = (float)interval_pace(&series->at[i]);
         counts[value.bits >> SHIFT]++;
     }
     guint bin = 0;
@@ -60,7 +60,7 @@ static double median_pace(const Series *series) {
     for (; rank >= counts[bin]; bin++)
         rank -= counts[bin];
     for (guint i = 0; i < series->count; i++) {
-        value.pace = series->at[i].seconds / (float)series->at[i].steps;
+        value.pace = (float)interval_pace(&series->at[i]);
         if (value.bits >> SHIFT == bin)
             stats_values_add(middle, value.pace);
     }

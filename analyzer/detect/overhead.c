@@ -17,10 +17,8 @@ static bool is_at_healthy_pace(const Series *series, const Attempt *attempt, gui
 
 /* Data time per step, less the spike's. Advances `s` through the spikes. */
 static double steady_data(const Series *series, guint i, guint *s) {
-    while (*s < series->spikes->len && series_spike(series, *s)->index < i)
-        ++*s;
-    bool spikes = *s < series->spikes->len && series_spike(series, *s)->index == i;
-    double seconds = series->at[i].data_seconds - (spikes ? series_spike(series, *s)->excess : 0);
+    const Spike *spike = series_spike_at(series, i, s);
+    double seconds = series->at[i].data_seconds - (spike ? spike->excess : 0);
     return (seconds < 0 ? 0 : seconds) / series->at[i].steps;
 }
 

@@ -58,6 +58,14 @@ static inline Spike *series_spike(const Series *series, guint s) {
     return &g_array_index(series->spikes, Spike, s);
 }
 
+/* The spike in interval i, or NULL. For a walk forwards: `next` starts at 0 and keeps the place. */
+static inline const Spike *series_spike_at(const Series *series, guint i, guint *next) {
+    while (*next < series->spikes->len && series_spike(series, *next)->index < i)
+        ++*next;
+    bool found = *next < series->spikes->len && series_spike(series, *next)->index == i;
+    return found ? series_spike(series, *next) : NULL;
+}
+
 static inline Attempt *series_attempt(const Series *series, guint a) {
     return &g_array_index(series->attempts, Attempt, a);
 }

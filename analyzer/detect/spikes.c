@@ -175,7 +175,7 @@ static void reset(Series *series) {
     g_array_set_size(series->spikes, 0);
     series->dips = 0;
     for (guint i = 0; i < series->count; i++)
-        series->pace[i] = series->at[i].seconds / (float)series->at[i].steps;
+        series->pace[i] = (float)interval_pace(&series->at[i]);
 }
 
 void detect_spikes(Series *series) {

@@ -1,5 +1,6 @@
 #include "analyzer/pages/knowledge.h"
 
+#include "analyzer/folder.h"
 #include "analyzer/pages/assets.h"
 
 bool page_read_entries(const Page *page, const PagePart *block, EntryTaker take, void *target,
@@ -24,20 +25,16 @@ static bool add_page(Knowledge *knowledge, const char *path, const char *text, b
                    : format_page_load(page, knowledge->catalog, error);
 }
 
-static int by_text(gconstpointer left, gconstpointer right) {
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 static bool add_folder(Knowledge *knowledge, const char *folder, bool is_rule, GError **error) {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, error);
-    if (!listing)
+    g_autoptr(GPtrArray) names = folder_list(folder, error);
+    if (!names)
         return false;
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name = NULL; (name = g_dir_read_name(listing));) {
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
         if (g_str_has_suffix(name, ".md") && g_ascii_strcasecmp(name, "README.md") != 0)
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
     }
-    g_ptr_array_sort(paths, by_text);
     for (guint i = 0; i < paths->len; i++) {
         g_autofree char *text = page_read_file(paths->pdata[i], error);
         if (!text || !add_page(knowledge, paths->pdata[i], text, is_rule, error))

@@ -69,13 +69,13 @@ static json_t *compare_parts(const json_t *const runs[2]) {
     for (int side = 0; side < 2; side++) {
         const json_t *budget = json_object_get(runs[side], "budget");
         for (size_t i = 0; i < json_array_size(budget); i++) {
+            if (first_with(parts, "part", json_array_get(budget, i)))
+                continue;
             const char *name = tree_text(json_array_get(budget, i), "part");
             double seconds[2];
             double errors[2];
             part_of(runs[0], name, &seconds[0], &errors[0]);
             part_of(runs[1], name, &seconds[1], &errors[1]);
-            if (first_with(parts, "part", json_array_get(budget, i)))
-                continue;
             json_array_append_new(
                 parts, json_pack("{s:s, s:o, s:o, s:o, s:o}", "part", name, "before",
                                  real_or_null(seconds[0]), "after", real_or_null(seconds[1]),

@@ -1,5 +1,6 @@
 #include "analyzer/report/templates.h"
 
+#include "analyzer/folder.h"
 #include "analyzer/pages/assets.h"
 #include "rules/mustache.h"
 
@@ -22,9 +23,10 @@ static bool add(Templates *templates, const char *path, const char *text, GError
 }
 
 static bool add_folder(Templates *templates, const char *folder, GError **error) {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, error);
+    g_autoptr(GPtrArray) names = folder_list(folder, error);
     guint added = 0;
-    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
+    for (guint i = 0; names && i < names->len; i++) {
+        const char *name = names->pdata[i];
         g_autofree char *built_in = g_strconcat("templates/", name, NULL);
         if (!asset_text(built_in) && !g_str_has_suffix(name, ".md"))
             continue;
@@ -34,9 +36,8 @@ static bool add_folder(Templates *templates, const char *folder, GError **error)
             return false;
         added += asset_text(built_in) != NULL;
     }
-    return listing &&
-           (added > 0 ||
-            app_fail(error, "%s: holds no template, such as run.md or style.css", folder));
+    return names && (added > 0 ||
+                     app_fail(error, "%s: holds no template, such as run.md or style.css", folder));
 }
 
 Templates *templates_load(const char *folder, GError **error) {
