@@ -1,6 +1,6 @@
 # `make` builds build/stallscan. docs/development.md describes the other targets.
 
-VERSION := $(shell sed -n 's/.*STALLSCAN_VERSION "\(.*\)"/\1/p' analyzer/app.h)
+VERSION := $(shell sed -n 's/.*STALLSCAN_VERSION "\(.*\)"/\1/p' analyzer/base/app.h)
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -15,15 +15,15 @@ ALL_CFLAGS = -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -ffp-contract=off $(INCLU
 	$(CPPFLAGS) $(CFLAGS)
 LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
 
-SOURCES := $(sort $(wildcard parsers/*.c rules/*.c analyzer/*.c analyzer/*/*.c))
+SOURCES := $(sort $(wildcard parsers/*.c parsers/*/*.c rules/*.c analyzer/*.c analyzer/*/*.c))
 ASSETS := $(sort $(wildcard parsers/formats/*.md rules/pages/*.md templates/* \
-	analyzer/store/*.sql)) analyzer/help.txt
+	analyzer/*/*.sql analyzer/*/sql/*.sql analyzer/*/*.md)) analyzer/cli/help.txt
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 LIBRARY := $(filter-out $(BUILD)/analyzer/main.o,$(OBJECTS))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
 TEST_SOURCES := $(wildcard tests/*/*.c)
-HEADERS := $(wildcard parsers/*.h rules/*.h analyzer/*.h analyzer/*/*.h tests/*/*.h)
+HEADERS := $(wildcard parsers/*.h parsers/*/*.h rules/*.h analyzer/*/*.h tests/*/*.h)
 SCRIPTS := .ci/run $(wildcard analyzer/*/*.sh analyzer/*/*.bash tests/*/*.sh)
 SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
@@ -38,7 +38,8 @@ all: $(BUILD)/stallscan
 FIRST := $(filter deps dev-deps,$(MAKECMDGOALS))
 
 $(BUILD)/stallscan: $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+	@echo "LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/%.o: %.c | $(FIRST)
 	@mkdir -p $(@D)
@@ -46,9 +47,9 @@ $(BUILD)/%.o: %.c | $(FIRST)
 	@$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 # The folders are prerequisites too, so that removing a page rebuilds the table.
-$(BUILD)/assets.c: analyzer/pages/embed.sh $(ASSETS) parsers/formats rules/pages templates
+$(BUILD)/assets.c: analyzer/base/embed.sh $(ASSETS) parsers/formats rules/pages templates
 	@mkdir -p $(@D)
-	@sh analyzer/pages/embed.sh $(ASSETS) > $@
+	@sh analyzer/base/embed.sh $(ASSETS) > $@
 
 $(BUILD)/assets.o: $(BUILD)/assets.c | $(FIRST)
 	@$(CC) $(ALL_CFLAGS) -c -o $@ $<
@@ -78,7 +79,7 @@ sanitize:
 		PYTEST_FLAGS='-m "not unsanitized"' test
 
 lint: tidy
-	clang-format --dry-run --Werror $(SOURCES) $(TEST_SOURCES) $(HEADERS)
+	@clang-format --dry-run --Werror $(SOURCES) $(TEST_SOURCES) $(HEADERS)
 	$(MAKE) BUILD=build/strict CFLAGS='-O2 -Werror' all
 	$(PYTHON) -m flake8 --max-line-length 100 tests
 	shellcheck $(SCRIPTS)
@@ -92,7 +93,7 @@ $(BUILD)/tidy/%.ok: %.c $(HEADERS) .clang-tidy | $(FIRST)
 	@touch $@
 
 format:
-	clang-format -i $(SOURCES) $(TEST_SOURCES) $(HEADERS)
+	@clang-format -i $(SOURCES) $(TEST_SOURCES) $(HEADERS)
 
 calibrate: $(BUILD)/tests/unit/test_calibration
 	$< --measure

@@ -1,5 +1,5 @@
-#include "analyzer/commands.h"
-#include "analyzer/pages/assets.h"
+#include "analyzer/base/assets.h"
+#include "analyzer/cli/commands.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -7,7 +7,8 @@
 
 static Status run(const Options *options, GError **error) {
     if (options->help || options->version) {
-        fputs(options->help ? asset_text("analyzer/help.txt") : "stallscan " STALLSCAN_VERSION "\n",
+        fputs(options->help ? asset_text("analyzer/cli/help.txt")
+                            : "stallscan " STALLSCAN_VERSION "\n",
               stdout);
         return STATUS_OK;
     }

@@ -1,10 +1,10 @@
 #include "parsers/source.h"
 
-#include "parsers/error.h"
-#include "parsers/facts.h"
-#include "parsers/limits.h"
-#include "parsers/smi_columns.h"
-#include "parsers/training_log.h"
+#include "parsers/log/training_log.h"
+#include "parsers/model/error.h"
+#include "parsers/model/facts.h"
+#include "parsers/model/limits.h"
+#include "parsers/telemetry/smi_columns.h"
 
 enum {
     RECORDS_TO_PEEK = 64,

@@ -1,9 +1,9 @@
 /* The parsers' front door: one file in, a timeline or telemetry out. Safe on several threads. */
 #pragma once
 
-#include "parsers/catalog.h"
-#include "parsers/telemetry.h"
-#include "parsers/timeline.h"
+#include "parsers/formats/catalog.h"
+#include "parsers/model/telemetry.h"
+#include "parsers/model/timeline.h"
 
 typedef struct {
     const Catalog *catalog;

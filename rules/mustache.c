@@ -85,16 +85,23 @@ bool mustache_check(const char *text, int first_line, GError **error) {
            fail(text, open[depth - 1].start, first_line, "this section is never closed", error);
 }
 
+/* jansson has json_object_getn only from 2.14, and Ubuntu 22.04 has 2.13. */
+static const json_t *member(const json_t *object, const char *name, size_t length) {
+    char key[LONGEST_TAG];
+    g_strlcpy(key, name, MIN(length + 1, sizeof key));
+    return json_object_get(object, key);
+}
+
 static const json_t *look_up(const Renderer *renderer, const char *name) {
     if (strcmp(name, ".") == 0)
         return renderer->scopes[renderer->depth - 1];
     size_t length = strcspn(name, ".");
     const json_t *value = NULL;
     for (size_t i = renderer->depth; !value && i-- > 0;)
-        value = json_object_getn(renderer->scopes[i], name, length);
+        value = member(renderer->scopes[i], name, length);
     for (name += length; *name == '.'; name += length) {
         length = strcspn(++name, ".");
-        value = json_object_getn(value, name, length);
+        value = member(value, name, length);
     }
     return value;
 }

@@ -36,7 +36,7 @@ static guint count_later_epochs(const Series *series) {
 void detect_boundary(Series *series, Pattern *loader) {
     if (loader)
         give_first_batches(series, loader);
-    g_autoptr(GArray) waits = stats_values_new();
+    g_autoptr(GArray) waits = values_new();
     g_autoptr(GPtrArray) members = g_ptr_array_new();
     bool first_waits = false;
     for (guint s = 0; s < series->spikes->len; s++) {
@@ -48,13 +48,13 @@ void detect_boundary(Series *series, Pattern *loader) {
         if (series->at[spike->index].flags & STARTS_ATTEMPT) {
             first_waits = true;
         } else {
-            stats_values_add(waits, wait_in(series, spike));
+            values_add(waits, wait_in(series, spike));
         }
     }
     guint epochs = count_later_epochs(series);
     if (waits->len * 2 < epochs || waits->len + first_waits < 2)
         return;
-    double usual = stats_quantile_of(waits, 0.45);
+    double usual = quantile_of(waits, 0.45);
     const Spike *first = members->pdata[0];
     const Spike *last = members->pdata[members->len - 1];
     const Spike *focus = members->pdata[members->len / 2];

@@ -210,7 +210,7 @@ static void chart_telemetry(GArray *charts, const Run *run, const GArray *steps,
 GArray *charts_make(const Run *run, const Series *series, const GPtrArray *patterns) {
     GArray *charts = g_array_new(FALSE, FALSE, sizeof(Chart));
     g_array_set_clear_func(charts, chart_clear);
-    g_autoptr(GArray) clocks = stats_values_new();
+    g_autoptr(GArray) clocks = values_new();
     GArray *steps = series ? chart_add(charts, "steps", NULL) : NULL;
     if (series) {
         chart_steps(steps, clocks, series, patterns);

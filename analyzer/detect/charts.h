@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/detect/series.h"
-#include "analyzer/run.h"
+#include "analyzer/runs/run.h"
 
 typedef struct {
     double x;

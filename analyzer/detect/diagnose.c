@@ -46,7 +46,7 @@ static double median_pace(const Series *series) {
         BINS = 1 << (32 - SHIFT)
     };
     g_autofree guint *counts = g_new0(guint, BINS);
-    g_autoptr(GArray) middle = stats_values_new();
+    g_autoptr(GArray) middle = values_new();
     union {
         float pace;
         uint32_t bits;
@@ -62,9 +62,9 @@ static double median_pace(const Series *series) {
     for (guint i = 0; i < series->count; i++) {
         value.pace = (float)interval_pace(&series->at[i]);
         if (value.bits >> SHIFT == bin)
-            stats_values_add(middle, value.pace);
+            values_add(middle, value.pace);
     }
-    return stats_quantile_of(middle, middle->len > 1 ? (double)rank / (middle->len - 1) : 0);
+    return quantile_of(middle, middle->len > 1 ? (double)rank / (middle->len - 1) : 0);
 }
 
 static void summarise(const Series *series, json_t *summary) {

@@ -38,13 +38,13 @@ bool sample_is_throttled(const Gpu *gpu, const GpuSample *sample) {
 }
 
 double gpu_quantile(const Gpu *gpu, GpuMeasure measure, bool busy_only, double share) {
-    g_autoptr(GArray) values = stats_values_new();
+    g_autoptr(GArray) values = values_new();
     for (guint i = 0; i < gpu->samples->len; i++) {
         const GpuSample *sample = &g_array_index(gpu->samples, GpuSample, i);
         if (!busy_only || sample_is_busy(sample) || isnan(sample->value[GPU_UTIL]))
-            stats_values_add(values, sample->value[measure]);
+            values_add(values, sample->value[measure]);
     }
-    return stats_quantile_of(values, share);
+    return quantile_of(values, share);
 }
 
 /* An idle stretch lies between two jobs if the memory was given back, or, where memory is not

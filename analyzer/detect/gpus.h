@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/detect/pattern.h"
-#include "parsers/telemetry.h"
+#include "parsers/model/telemetry.h"
 
 typedef struct {
     int id;

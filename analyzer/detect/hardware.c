@@ -97,19 +97,19 @@ static void look_for_idling(Inquiry *inquiry, double work_share) {
 
 /* The others wait for the slowest card at every step. */
 static bool look_for_straggler(const Inquiry *inquiry) {
-    g_autoptr(GArray) clocks = stats_values_new();
+    g_autoptr(GArray) clocks = values_new();
     const Gpu *slowest = NULL;
     double least = INFINITY;
     for (guint g = 0; g < inquiry->gpus->len; g++) {
         const Gpu *gpu = &g_array_index(inquiry->gpus, Gpu, g);
         double clock = gpu_quantile(gpu, GPU_CLOCK, true, 0.5);
-        stats_values_add(clocks, clock);
+        values_add(clocks, clock);
         if (clock < least) {
             least = clock;
             slowest = gpu;
         }
     }
-    double usual = stats_quantile_of(clocks, 0.5);
+    double usual = quantile_of(clocks, 0.5);
     if (!slowest || slowest->samples->len < LEAST_SAMPLES || !(least <= LAGGING_CLOCK * usual))
         return false;
     g_autoptr(GArray) throughout = g_array_new(FALSE, FALSE, sizeof(Window));

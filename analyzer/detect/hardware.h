@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analyzer/detect/pattern.h"
-#include "analyzer/run.h"
+#include "analyzer/runs/run.h"
 
 /* The patterns' shares must be set. */
 void detect_hardware(const Run *run, GPtrArray *patterns, double work_share, json_t *summary);

@@ -135,19 +135,19 @@ void detect_untimed(Series *series) {
 
 /* Ranks wait for each other, so one that lags may show only in its own data time. */
 static const RankPace *find_laggard(const GArray *ranks, bool by_data, double *lag, double *usual) {
-    g_autoptr(GArray) values = stats_values_new();
+    g_autoptr(GArray) values = values_new();
     const RankPace *worst = NULL;
     double most = 0;
     for (guint r = 0; r < ranks->len; r++) {
         const RankPace *rank = &g_array_index(ranks, RankPace, r);
         double value = by_data ? rank->data_seconds : rank->seconds;
-        stats_values_add(values, value);
+        values_add(values, value);
         if (value > most && rank->count >= 3) {
             most = value;
             worst = rank;
         }
     }
-    *lag = most - stats_quantile_of(values, 0.45);
+    *lag = most - quantile_of(values, 0.45);
     *usual = worst ? worst->seconds - *lag : NAN;
     return worst && *usual > 0 && worst->seconds >= LEAST_LAG * *usual ? worst : NULL;
 }

@@ -79,16 +79,15 @@ static void propose(const Layout *layout, int *candidates, int *count, double st
 /* The likeliest come first, and keep a tie. */
 static int propose_all(const Layout *layout, int *candidates) {
     int count = 0;
-    g_autoptr(GArray) gaps = stats_values_new();
+    g_autoptr(GArray) gaps = values_new();
     propose(layout, candidates, &count, layout->series->workers);
     for (guint apart = 1; apart <= 3; apart++) { /* uneven loads split a spike in two or three */
         g_array_set_size(gaps, 0);
         for (guint m = apart; m < layout->count; m++) {
             if (layout->places[m].end == layout->places[m - apart].end)
-                stats_values_add(gaps,
-                                 (double)(layout->places[m].high - layout->places[m - apart].high));
+                values_add(gaps, (double)(layout->places[m].high - layout->places[m - apart].high));
         }
-        double usual = stats_quantile_of(gaps, 0.5);
+        double usual = quantile_of(gaps, 0.5);
         Mean near = {0};
         for (guint g = 0; g < gaps->len; g++) {
             double gap = g_array_index(gaps, double, g);
@@ -98,8 +97,7 @@ static int propose_all(const Layout *layout, int *candidates) {
         propose(layout, candidates, &count, usual);
         propose(layout, candidates, &count, mean_of(near));
         for (int i = 1; apart == 1 && i <= COMMON_GAPS; i++)
-            propose(layout, candidates, &count,
-                    stats_quantile_of(gaps, (double)i / (COMMON_GAPS + 1)));
+            propose(layout, candidates, &count, quantile_of(gaps, (double)i / (COMMON_GAPS + 1)));
     }
     return count;
 }

@@ -19,10 +19,10 @@ static Spike *member(const Series *series, const GArray *members, guint m) {
 }
 
 static double usual_excess(const Series *series, const GArray *members) {
-    g_autoptr(GArray) values = stats_values_new();
+    g_autoptr(GArray) values = values_new();
     for (guint m = 0; m < members->len; m++)
-        stats_values_add(values, member(series, members, m)->left);
-    return stats_quantile_of(values, 0.45);
+        values_add(values, member(series, members, m)->left);
+    return quantile_of(values, 0.45);
 }
 
 /* The unclaimed spikes during which `heard` was announced, or, for 0, all of them. */
@@ -44,20 +44,20 @@ static guint count_heard(const Series *series, uint8_t heard) {
 }
 
 static Pattern *describe(const Series *series, const GArray *members, Period period) {
-    g_autoptr(GArray) paces = stats_values_new();
+    g_autoptr(GArray) paces = values_new();
     Mean data = {0};
     guint focus = 0;
     for (guint m = 0; m < members->len; m++) {
         const Spike *spike = member(series, members, m);
         const Interval *interval = &series->at[spike->index];
-        stats_values_add(paces, series->pace[spike->index]);
+        values_add(paces, series->pace[spike->index]);
         mean_add(&data, spike_data_share(series, spike), spike->excess);
         if (m <= members->len / 2 && (!focus || !(interval->flags & STARTS_EPOCH)))
             focus = spike->index;
     }
     Pattern *pattern = series_add_pattern(series, "periodic", member(series, members, 0)->index,
                                           member(series, members, members->len - 1)->index, focus);
-    double pace = stats_quantile_of(paces, 0.5);
+    double pace = quantile_of(paces, 0.5);
     figure_set_count(pattern->figures, "period_steps", period.steps);
     figure_set_count(pattern->figures, "count", members->len);
     figure_set(pattern->figures, "healthy_pace", pace);
@@ -223,14 +223,14 @@ static GArray *followers(const Series *series, const GArray *members, Period per
 /* The widest gap between the spikes' sizes, if it is clear; else a size that halves their number.
  */
 static double size_to_exceed(const Series *series, const GArray *members) {
-    g_autoptr(GArray) sizes = stats_values_new();
+    g_autoptr(GArray) sizes = values_new();
     for (guint m = 0; m < members->len; m++)
-        stats_values_add(sizes, member(series, members, m)->left);
-    double cut = 1.5 * stats_quantile_of(sizes, 0.45);
+        values_add(sizes, member(series, members, m)->left);
+    double cut = 1.5 * quantile_of(sizes, 0.45);
     double widest = GLARING_RATIO;
-    double below = stats_quantile_of(sizes, 0);
+    double below = quantile_of(sizes, 0);
     for (int eighth = 1; eighth <= 5; eighth++) {
-        double above = stats_quantile_of(sizes, eighth / 8.0);
+        double above = quantile_of(sizes, eighth / 8.0);
         if (above > widest * below) {
             widest = above / below;
             cut = sqrt(above * below);
@@ -291,12 +291,12 @@ static Pattern *claim_period(Series *series) {
 /* An interval of many steps holds its waits without standing out, and would pass for a slower pace.
  */
 static void claim_blurred_waits(Series *series, Pattern *loader, int period) {
-    g_autoptr(GArray) paces = stats_values_new();
+    g_autoptr(GArray) paces = values_new();
     for (guint i = 0; i < series->count; i += 1 + series->count / 4096) {
         if (series->at[i].steps * 2 <= period)
-            stats_values_add(paces, series->pace[i]);
+            values_add(paces, series->pace[i]);
     }
-    double healthy = stats_quantile_of(paces, 0.4);
+    double healthy = quantile_of(paces, 0.4);
     double wait =
         figure_get(loader->figures, "slow_pace") - figure_get(loader->figures, "healthy_pace");
     for (guint i = 0; paces->len >= FEW_INTERVALS && i < series->count; i++) {

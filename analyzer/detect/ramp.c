@@ -65,23 +65,22 @@ static double steps_into(const Series *series, const Cycle *cycle, guint i) {
 }
 
 static double cycle_length(const Series *series, const GArray *cycles, double share) {
-    g_autoptr(GArray) lengths = stats_values_new();
+    g_autoptr(GArray) lengths = values_new();
     for (guint c = 0; c < cycles->len; c++) {
         const Cycle *cycle = &g_array_index(cycles, Cycle, c);
-        stats_values_add(lengths, steps_into(series, cycle, cycle->to - 1) + 1);
+        values_add(lengths, steps_into(series, cycle, cycle->to - 1) + 1);
     }
-    return stats_quantile_of(lengths, share);
+    return quantile_of(lengths, share);
 }
 
 /* The noise about each cycle's own trend. */
 static Noise residual_noise(const Series *series, const GArray *cycles) {
-    g_autoptr(GArray) residuals = stats_values_new();
+    g_autoptr(GArray) residuals = values_new();
     for (guint c = 0; c < cycles->len; c++) {
         const Cycle *cycle = &g_array_index(cycles, Cycle, c);
         double slope = log(cycle->late / cycle->early) * 1.5 / (cycle->to - cycle->from);
         for (guint i = cycle->from + 1; i < cycle->to && residuals->len < NOISE_POINTS; i++) {
-            stats_values_add(residuals,
-                             log(series->pace[i] / cycle->early) - slope * (i - cycle->from));
+            values_add(residuals, log(series->pace[i] / cycle->early) - slope * (i - cycle->from));
         }
     }
     return noise_measure((double *)residuals->data, residuals->len, series->stride);

@@ -32,16 +32,16 @@ static void hear_marks(Series *series) {
 }
 
 static void measure_stride(Series *series) {
-    g_autoptr(GArray) strides = stats_values_new();
+    g_autoptr(GArray) strides = values_new();
     guint gaps = 0;
     for (guint i = 1; i < series->count; i += 1 + series->count / ESTIMATE_FROM) {
         double since = (double)series->at[i].step - series->at[i - 1].step;
         if (since > 0) {
-            stats_values_add(strides, since);
+            values_add(strides, since);
             gaps += since > series->at[i].steps;
         }
     }
-    series->stride = strides->len ? (int)stats_quantile_of(strides, 0.5) : 1;
+    series->stride = strides->len ? (int)quantile_of(strides, 0.5) : 1;
     series->sampled = gaps * 2 > strides->len;
 }
 
@@ -50,14 +50,14 @@ static double measure_noise(const Series *series) {
     const double share = 0.4;
     const double deviations_at_share = 0.742;
     double noise = INFINITY;
-    g_autoptr(GArray) differences = stats_values_new();
+    g_autoptr(GArray) differences = values_new();
     for (guint lag = 1; lag <= 3; lag++) {
         g_array_set_size(differences, 0);
         for (guint i = lag; i < series->count; i += 1 + series->count / ESTIMATE_FROM) {
-            stats_values_add(differences, fabs(log(interval_pace(&series->at[i]) /
-                                                   interval_pace(&series->at[i - lag]))));
+            values_add(differences, fabs(log(interval_pace(&series->at[i]) /
+                                             interval_pace(&series->at[i - lag]))));
         }
-        noise = fmin(noise, stats_quantile_of(differences, share) / deviations_at_share);
+        noise = fmin(noise, quantile_of(differences, share) / deviations_at_share);
     }
     return isfinite(noise) ? noise : 0;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analyzer/detect/pattern.h"
-#include "parsers/timeline.h"
+#include "parsers/model/timeline.h"
 
 enum {
     HEARD_EVALUATION = 1,

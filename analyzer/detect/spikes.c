@@ -100,7 +100,7 @@ static void scan_few(Series *series, const Attempt *attempt) {
     double paces[FEW_INTERVALS];
     for (guint i = attempt->from; i < tail; i++)
         paces[i - attempt->from] = series->pace[i];
-    float usual = (float)stats_quantile(paces, tail - attempt->from, 0.45);
+    float usual = (float)quantile(paces, tail - attempt->from, 0.45);
     for (guint i = attempt->from; count > 1 && i < tail; i++) {
         judge(series, i, usual, 0,
               i == attempt->from && series->at[i].flags & STARTS_EPOCH ? WARM_UP_RATIO

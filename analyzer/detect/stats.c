@@ -9,31 +9,6 @@ static const double SHORT_SERIES_DOUBT = 12; /* set by simulation */
 /* The median absolute difference of two normal values, in standard deviations of one. */
 static const double MEDIAN_DIFFERENCE = 0.954;
 
-double stats_quantile(double *values, size_t count, double share) {
-    if (count == 0)
-        return NAN;
-    ptrdiff_t wanted = (ptrdiff_t)(share * (double)(count - 1) + 0.5);
-    for (ptrdiff_t low = 0, high = (ptrdiff_t)count - 1; low < high;) { /* Hoare's selection */
-        double pivot = values[wanted];
-        ptrdiff_t i = low;
-        ptrdiff_t j = high;
-        while (i <= j) {
-            while (i < high && values[i] < pivot)
-                i++;
-            while (j > low && values[j] > pivot)
-                j--;
-            if (i <= j) {
-                double swapped = values[i];
-                values[i++] = values[j];
-                values[j--] = swapped;
-            }
-        }
-        low = j < wanted ? i : low;
-        high = wanted < i ? j : high;
-    }
-    return values[wanted];
-}
-
 double stats_log_binomial_tail(double hits, double trials, double chance) {
     if (chance >= 1 || hits <= trials * chance)
         return 0;
@@ -78,8 +53,7 @@ Noise noise_measure(const double *values, size_t count, double steps_apart) {
          noise.scales < NOISE_SCALES && blocks >= (noise.scales ? LEAST_BLOCKS : 2); blocks /= 2) {
         for (size_t i = 1; i < blocks; i++)
             differences[i - 1] = fabs(means[i] - means[i - 1]);
-        noise.spread[noise.scales++] =
-            stats_quantile(differences, blocks - 1, 0.5) / MEDIAN_DIFFERENCE;
+        noise.spread[noise.scales++] = quantile(differences, blocks - 1, 0.5) / MEDIAN_DIFFERENCE;
         for (size_t i = 0; i < blocks / 2; i++)
             means[i] = (means[2 * i] + means[2 * i + 1]) / 2;
     }

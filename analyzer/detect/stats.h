@@ -1,45 +1,14 @@
 /* The statistics that the detectors share. */
 #pragma once
 
+#include "parsers/model/values.h"
+
 #include <glib.h>
 #include <math.h>
 #include <stdbool.h>
 
-/* The value with `share` of the others below it; NAN if there are none. Reorders. Linear. */
-double stats_quantile(double *values, size_t count, double share);
-
-/* The same for a GArray of double. */
-static inline double stats_quantile_of(GArray *values, double share) {
-    return stats_quantile((double *)values->data, values->len, share);
-}
-
-static inline GArray *stats_values_new(void) {
-    return g_array_new(FALSE, FALSE, sizeof(double));
-}
-
-/* Leaves out NAN, which stands for a figure that was not measured. */
-static inline void stats_values_add(GArray *values, double value) {
-    if (!isnan(value))
-        g_array_append_val(values, value);
-}
-
 /* The natural log of the chance of `hits` or more in `trials`. */
 double stats_log_binomial_tail(double hits, double trials, double chance);
-
-typedef struct {
-    double sum, weight;
-} Mean;
-
-static inline void mean_add(Mean *mean, double value, double weight) {
-    if (!isnan(value)) {
-        mean->sum += value * weight;
-        mean->weight += weight;
-    }
-}
-
-static inline double mean_of(Mean mean) {
-    return mean.weight > 0 ? mean.sum / mean.weight : NAN;
-}
 
 typedef struct {
     double intercept, slope;

@@ -1,7 +1,7 @@
 #include "analyzer/pages/knowledge.h"
 
-#include "analyzer/folder.h"
-#include "analyzer/pages/assets.h"
+#include "analyzer/base/assets.h"
+#include "analyzer/base/folder.h"
 
 bool page_read_entries(const Page *page, const PagePart *block, EntryTaker take, void *target,
                        GError **error) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/pages/page.h"
-#include "parsers/catalog.h"
+#include "parsers/formats/catalog.h"
 #include "rules/rule.h"
 
 typedef struct {

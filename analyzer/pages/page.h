@@ -1,7 +1,7 @@
 /* A Markdown page, taken apart with cmark: title, settings, fenced blocks and sections. */
 #pragma once
 
-#include "analyzer/app.h"
+#include "analyzer/base/app.h"
 
 typedef struct {
     char *name; /* a setting's key, a block's info string, or a section's heading */

@@ -1,6 +1,6 @@
 #include "analyzer/report/checks.h"
 
-#include "analyzer/detect/pattern.h"
+#include "analyzer/report/fields.h"
 #include "analyzer/report/tree.h"
 
 enum {
@@ -29,22 +29,22 @@ static bool is_contradicted(const json_t *findings, const char *causes) {
 
 void checks_add(json_t *run) {
     const json_t *figures = json_object_get(run, "figures");
-    double measurements = figure_get(figures, "measurements");
+    double measurements = tree_number(figures, "measurements");
     bool enough = measurements >= ENOUGH_MEASUREMENTS;
     bool sampled = json_object_get(figures, "sampled");
-    bool by_epoch = enough && figure_get(figures, "epochs") >= 2 &&
-                    measurements >= 4 * figure_get(figures, "epochs");
-    bool has_gpu = figure_get(figures, "gpu_samples") >= ENOUGH_SAMPLES;
+    bool by_epoch = enough && tree_number(figures, "epochs") >= 2 &&
+                    measurements >= 4 * tree_number(figures, "epochs");
+    bool has_gpu = tree_number(figures, "gpu_samples") >= ENOUGH_SAMPLES;
     const Check checks[] = {
         {"periodic", "periodic",
-         enough && figure_get(figures, "stride") <= FINEST_STRIDE &&
+         enough && tree_number(figures, "stride") <= FINEST_STRIDE &&
              g_strcmp0(tree_text(run, "unit"), "step") == 0},
         {"slowdown", "shift drift ramp", enough},
         {"boundary", "boundary", by_epoch && !sampled},
         {"stall", "stall", enough && !sampled},
         {"data-wait", "data-wait dataloader storage", json_object_get(figures, "has_data_time")},
         {"untimed", "untimed", json_object_get(figures, "timer_seconds")},
-        {"gpu-idle", "gpu-idle", has_gpu && figure_get(figures, "util_in_job") >= 80},
+        {"gpu-idle", "gpu-idle", has_gpu && tree_number(figures, "util_in_job") >= 80},
         {"gpu-throttle", "gpu-throttle throttle",
          has_gpu && json_object_get(figures, "has_gpu_clocks")},
         {"disk-wait", "disk-wait storage", json_object_get(figures, "has_disk_wait")},
@@ -52,7 +52,7 @@ void checks_add(json_t *run) {
     json_t *lists[2] = {json_array(), json_array()};
     for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
         bool seen_but_low = g_str_equal(checks[i].name, "gpu-idle") && !checks[i].possible &&
-                            !isnan(figure_get(figures, "util_mean"));
+                            !isnan(tree_number(figures, "util_mean"));
         if (!seen_but_low && !is_contradicted(json_object_get(run, "findings"), checks[i].causes))
             json_array_append_new(lists[checks[i].possible], json_string(checks[i].name));
     }

@@ -1,6 +1,6 @@
 #include "analyzer/report/comparison.h"
 
-#include "analyzer/detect/pattern.h"
+#include "analyzer/report/fields.h"
 #include "analyzer/report/tree.h"
 
 static const double ERRORS_IN_MARGIN = 2.2; /* 95% for twelve parts */
@@ -20,19 +20,19 @@ static double batch_size(const json_t *run) {
 }
 
 static json_t *compare_pace(const json_t *before, const json_t *after) {
-    double from = figure_get(before, "mean_seconds");
-    double to = figure_get(after, "mean_seconds");
+    double from = tree_number(before, "mean_seconds");
+    double to = tree_number(after, "mean_seconds");
     double ratio = differ_in(before, after, "unit") ? NAN : to / from;
     double margin =
         ERRORS_IN_MARGIN * ratio *
-        hypot(figure_get(before, "mean_error") / from, figure_get(after, "mean_error") / to);
+        hypot(tree_number(before, "mean_error") / from, tree_number(after, "mean_error") / to);
     bool clear = fabs(ratio - 1) > fmax(margin, LEAST_CHANGE);
     const char *verdict = !isfinite(ratio) || isnan(margin) ? "unknown"
                           : !clear                          ? "same"
                           : ratio > 1                       ? "slower"
                                                             : "faster";
-    double timer_from = figure_get(json_object_get(before, "figures"), "timer_seconds");
-    double timer_to = figure_get(json_object_get(after, "figures"), "timer_seconds");
+    double timer_from = tree_number(json_object_get(before, "figures"), "timer_seconds");
+    double timer_to = tree_number(json_object_get(after, "figures"), "timer_seconds");
     double outside = clear ? 1 - (timer_to - timer_from) / (to - from) : NAN;
     double batches = batch_size(after) / batch_size(before);
     return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "verdict", verdict, "before",
@@ -58,8 +58,8 @@ static void part_of(const json_t *run, const char *name, double *seconds, double
     for (size_t i = 0; i < json_array_size(budget); i++) {
         const json_t *row = json_array_get(budget, i);
         if (g_str_equal(tree_text(row, "part"), name)) {
-            *seconds += figure_get(row, "seconds_per_step");
-            *error = hypot(*error, figure_get(row, "error_per_step"));
+            *seconds += tree_number(row, "seconds_per_step");
+            *error = hypot(*error, tree_number(row, "error_per_step"));
         }
     }
 }
@@ -104,8 +104,8 @@ static json_t *in_brief(const json_t *finding) {
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         json_object_set(brief, keys[i], json_object_get(finding, keys[i]));
     json_object_set_new(brief, "period_is_workers",
-                        json_boolean(figure_get(finding, "period_steps") ==
-                                     figure_get(json_object_get(finding, "figures"), "workers")));
+                        json_boolean(tree_number(finding, "period_steps") ==
+                                     tree_number(json_object_get(finding, "figures"), "workers")));
     return brief;
 }
 

@@ -1,7 +1,7 @@
 #include "analyzer/report/document.h"
 
-#include "analyzer/detect/pattern.h"
 #include "analyzer/report/comparison.h"
+#include "analyzer/report/fields.h"
 #include "analyzer/report/layout.h"
 
 enum {
@@ -54,7 +54,7 @@ static void add_excerpt(json_t *holder, const Medium *medium) {
     for (size_t i = 0; i < json_array_size(lines); i++) {
         g_autoptr(GString) text = condense(tree_text(json_array_get(lines, i), "text"));
         g_string_append_printf(out, "%s%5.0f  ", i ? "\n" : "",
-                               figure_get(json_array_get(lines, i), "line"));
+                               tree_number(json_array_get(lines, i), "line"));
         const char *at = text->str;
         for (int row = 1; medium->wraps && g_utf8_strlen(at, -1) > QUOTE_COLUMNS; row++) {
             const char *end = g_utf8_offset_to_pointer(at, QUOTE_COLUMNS - 3);
@@ -98,10 +98,10 @@ static void label_budget(json_t *run) {
     const json_t *budget = json_object_get(run, "budget");
     for (size_t i = 0; i < json_array_size(budget); i++) {
         json_t *row = json_array_get(budget, i);
-        json_object_set_new(row, "matters", json_boolean(figure_get(row, "share") >= 0.0005));
+        json_object_set_new(row, "matters", json_boolean(tree_number(row, "share") >= 0.0005));
         for (size_t f = 0; f < json_array_size(findings); f++) {
             const json_t *finding = json_array_get(findings, f);
-            if (figure_get(finding, "pattern_number") == figure_get(row, "pattern_number"))
+            if (tree_number(finding, "pattern_number") == tree_number(row, "pattern_number"))
                 json_object_set(row, "title", json_object_get(finding, "title"));
         }
     }
@@ -134,7 +134,8 @@ static void arrange(json_t *run) {
 static bool needs_capture(const json_t *run) {
     const json_t *figures = json_object_get(run, "figures");
     const json_t *main = json_object_get(run, "main");
-    bool complete = figure_get(figures, "gpu_aligned") > 0 && figure_get(figures, "io_samples") > 0;
+    bool complete =
+        tree_number(figures, "gpu_aligned") > 0 && tree_number(figures, "io_samples") > 0;
     bool settled = g_strcmp0(tree_text(main, "confidence"), "high") == 0 &&
                    g_strcmp0(tree_text(main, "cause"), "dataloader") != 0;
     return (!complete && !settled) || g_strcmp0(tree_text(main, "rule"), "sudden-shift") == 0;
@@ -201,18 +202,18 @@ static char *write_comparison(Report *report, const Medium *medium) {
     json_t *after = load_run(report, medium, report_id(report->by_path, 1));
     json_auto_t *scope = comparison_make(before, after);
     json_t *pace = json_object_get(scope, "pace");
-    double ratio = figure_get(pace, "ratio");
-    double margin = figure_get(pace, "margin") / ratio;
+    double ratio = tree_number(pace, "ratio");
+    double margin = tree_number(pace, "margin") / ratio;
     double factor = ratio >= 1 ? ratio : 1 / ratio;
-    figure_set(pace, "factor", factor);
-    double per_sample = figure_get(pace, "ratio_per_sample");
+    tree_set_number(pace, "factor", factor);
+    double per_sample = tree_number(pace, "ratio_per_sample");
     if (per_sample > 0)
         json_object_set_new(pace, "per_sample",
                             json_pack("{s:f, s:s}", "factor", fmax(per_sample, 1 / per_sample),
                                       "verdict", per_sample > 1 ? "slower" : "faster"));
-    figure_set(pace, "relative_margin", margin);
-    figure_set(pace, "percent", factor < 1.9 ? factor - 1 : NAN);
-    figure_set_flag(pace, "all_outside_timer", figure_get(pace, "outside_timer_share") >= 0.95);
+    tree_set_number(pace, "relative_margin", margin);
+    tree_set_number(pace, "percent", factor < 1.9 ? factor - 1 : NAN);
+    tree_set_flag(pace, "all_outside_timer", tree_number(pace, "outside_timer_share") >= 0.95);
     json_object_set(scope, "unit", json_object_get(after, "unit"));
     json_object_set_new(scope, "old", before);
     json_object_set_new(scope, "new", after);

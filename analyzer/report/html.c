@@ -27,8 +27,8 @@ static GArray *bands_of(const json_t *run) {
     const json_t *findings = json_object_get(run, "findings");
     for (size_t i = 0; i < json_array_size(findings); i++) {
         const json_t *finding = json_array_get(findings, i);
-        Band band = {figure_get(json_object_get(finding, "figures"), "from_seconds"),
-                     figure_get(json_object_get(finding, "figures"), "to_seconds")};
+        Band band = {tree_number(json_object_get(finding, "figures"), "from_seconds"),
+                     tree_number(json_object_get(finding, "figures"), "to_seconds")};
         if (!isnan(band.from) && !g_str_equal(tree_text(finding, "severity"), "info"))
             g_array_append_val(bands, band);
     }
@@ -56,7 +56,7 @@ static void append_timeline(GString *out, Store *store, int64_t id, const json_t
     append_chart(out, store, id, 0, "steps",
                  (Plot){.caption = caption, .x_unit = "time", .y_unit = "time"}, bands);
     for (size_t i = 0; i < G_N_ELEMENTS(strips); i++) {
-        bool aligned = figure_get(figures, strips[i].aligned) > 0;
+        bool aligned = tree_number(figures, strips[i].aligned) > 0;
         bool timed = json_object_get(
             figures, g_str_has_prefix(strips[i].chart, "gpu") ? "gpu_timed" : "io_timed");
         g_autofree char *text = g_strconcat(strips[i].caption,

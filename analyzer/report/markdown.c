@@ -43,7 +43,7 @@ static char *draw(const Bars *bars, const char *unit, double top, const char *le
         top = fmax(top, bars->value[c]);
     double sorted[COLUMNS + 1];
     memcpy(sorted, bars->value, sizeof sorted);
-    double low = stats_quantile(sorted, bars->count, 0.1);
+    double low = quantile(sorted, bars->count, 0.1);
     long low_row = MAX(lround(low / top * ROWS), 1);
     GString *out = g_string_new("```text\n");
     for (long row = ROWS; row >= 1; row--) {
@@ -104,7 +104,7 @@ static char *chart(G_GNUC_UNUSED void *state, Report *report, int64_t id, const 
     Bars bars = {0};
     bars_add(&bars, points, COLUMNS, g_strv_contains(spiky, pattern), '#');
     double first = number ? g_array_index(points, Point, 0).x
-                          : figure_get(json_object_get(run, "figures"), "first_step");
+                          : tree_number(json_object_get(run, "figures"), "first_step");
     g_autofree char *left = g_strdup_printf("%s %.0f", tree_text(run, "unit"), first);
     g_autofree char *right = g_strdup_printf("%s %.0f", tree_text(run, "unit"),
                                              g_array_index(points, Point, points->len - 1).x);

@@ -1,6 +1,6 @@
 #include "analyzer/report/redact.h"
 
-#include "parsers/regex.h"
+#include "parsers/text/regex.h"
 
 #define HOME_FOLDERS "(?:home\\d*|homes|[Uu]sers|Documents and Settings)"
 #define WORD "[^\\s\\\\/'\"`,;:()<>\\[\\]|]+"

@@ -1,6 +1,6 @@
 #include "analyzer/report/sheet.h"
 
-#include "parsers/clock.h"
+#include "parsers/text/clock.h"
 
 #include <math.h>
 
@@ -74,7 +74,8 @@ void sheet_put_number(Sheet *sheet, double value) {
 
 static const json_t *follow(const json_t *object, const char *key) {
     const char *dot = strchr(key, '.');
-    return dot ? json_object_get(json_object_getn(object, key, (size_t)(dot - key)), dot + 1)
+    g_autofree char *outer = dot ? g_strndup(key, (gsize)(dot - key)) : NULL;
+    return dot ? json_object_get(json_object_get(object, outer), dot + 1)
                : json_object_get(object, key);
 }
 

@@ -1,7 +1,7 @@
 #include "analyzer/report/table.h"
 
 #include "analyzer/report/layout.h"
-#include "parsers/span.h"
+#include "parsers/text/span.h"
 #include "rules/units.h"
 
 static char *cell_text(const json_t *value, const char *unit) {

@@ -1,7 +1,7 @@
 #include "analyzer/report/templates.h"
 
-#include "analyzer/folder.h"
-#include "analyzer/pages/assets.h"
+#include "analyzer/base/assets.h"
+#include "analyzer/base/folder.h"
 #include "rules/mustache.h"
 
 static bool add(Templates *templates, const char *path, const char *text, GError **error) {

@@ -1,7 +1,7 @@
 #include "analyzer/report/tree.h"
 
-#include "analyzer/detect/pattern.h"
 #include "analyzer/report/checks.h"
+#include "analyzer/report/fields.h"
 #include "rules/mustache.h"
 
 static void redact_field(const Report *report, json_t *object, const char *key) {

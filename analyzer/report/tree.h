@@ -2,6 +2,7 @@
  * docs/reports.md lists the fields. All text in it is valid UTF-8 and already redacted. */
 #pragma once
 
+#include "analyzer/report/fields.h"
 #include "analyzer/report/redact.h"
 #include "analyzer/report/templates.h"
 #include "analyzer/store/store.h"
@@ -36,10 +37,6 @@ json_t *report_totals(Report *report);
 
 static inline int64_t report_id(const GArray *order, guint i) {
     return g_array_index(order, int64_t, i);
-}
-
-static inline const char *tree_text(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)

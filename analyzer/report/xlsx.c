@@ -151,8 +151,8 @@ static void add_comparison(Report *report, const Book *book) {
     Sheet sheet = sheet_new(book, "Comparison", COMPARISON_COLUMNS);
     json_auto_t *whole =
         json_pack("{s:s, s:s, s:n}", "part", "pace", "note", tree_text(pace, "verdict"), "margin");
-    figure_set(whole, "change", figure_get(pace, "after") - figure_get(pace, "before"));
-    figure_set(whole, "margin", figure_get(pace, "margin") * figure_get(pace, "before"));
+    tree_set_number(whole, "change", tree_number(pace, "after") - tree_number(pace, "before"));
+    tree_set_number(whole, "margin", tree_number(pace, "margin") * tree_number(pace, "before"));
     sheet_add_object(&sheet, whole, pace);
     size_t i = 0;
     const json_t *row = NULL;

@@ -1,6 +1,6 @@
 #include "analyzer/report/xlsx_details.h"
 
-#include "analyzer/detect/pattern.h"
+#include "analyzer/report/fields.h"
 #include "analyzer/store/chunks.h"
 
 enum {
@@ -53,8 +53,8 @@ static const SheetColumn IO_COLUMNS[] = {{"Run", CELL_TEXT, 30, NULL},
 /* Each run may end on a part-filled row, so there is room for those. */
 static int64_t per_row(const json_t *totals, const char *key) {
     double room =
-        fmax(SHEET_MOST_ROWS - 8 * figure_get(totals, "run_count"), SHEET_MOST_ROWS / 2.0);
-    return (int64_t)fmax(ceil(figure_get(totals, key) / room), 1);
+        fmax(SHEET_MOST_ROWS - 8 * tree_number(totals, "run_count"), SHEET_MOST_ROWS / 2.0);
+    return (int64_t)fmax(ceil(tree_number(totals, key) / room), 1);
 }
 
 Details details_new(const Book *book, const json_t *totals) {
@@ -91,7 +91,7 @@ static void add_row(Sheet *sheet, const char *path, const double *values, size_t
 
 static void add_intervals(Details *details, const GArray *intervals, const json_t *run) {
     const Interval *all = (const Interval *)intervals->data;
-    double usual = figure_get(json_object_get(run, "figures"), "median_seconds");
+    double usual = tree_number(json_object_get(run, "figures"), "median_seconds");
     bool dated = tree_text(run, "started") != NULL;
     for (guint from = 0, to = 1; to <= intervals->len; to++) {
         if (to < intervals->len && all[to].epoch == all[from].epoch &&

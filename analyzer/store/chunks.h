@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/store/store.h"
-#include "parsers/timeline.h"
+#include "parsers/model/timeline.h"
 
 /* `phase` is "train" or "eval". */
 void chunks_save(Store *store, int64_t run_id, const char *phase, const GArray *intervals);

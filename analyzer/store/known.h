@@ -1,8 +1,8 @@
 /* What a lasting store already knows: files by their content, and runs by their files. */
 #pragma once
 
-#include "analyzer/group.h"
-#include "analyzer/run.h"
+#include "analyzer/runs/group.h"
+#include "analyzer/runs/run.h"
 #include "analyzer/store/store.h"
 
 /* Fills the file's outline, if this analysis has seen its content. */

@@ -1,6 +1,6 @@
 #include "analyzer/store/save.h"
 
-#include "analyzer/job.h"
+#include "analyzer/runs/job_key.h"
 #include "analyzer/store/chunks.h"
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN && sizeof(Point) == 16); /* chart.points */

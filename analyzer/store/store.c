@@ -1,6 +1,6 @@
 #include "analyzer/store/store.h"
 
-#include "analyzer/pages/assets.h"
+#include "analyzer/base/assets.h"
 
 #include <errno.h>
 #include <math.h>

@@ -2,7 +2,7 @@
  * The first failure sticks and later calls do nothing, so callers check once, with store_ok. */
 #pragma once
 
-#include "analyzer/app.h"
+#include "analyzer/base/app.h"
 #include "rules/query.h"
 
 #include <stdint.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/pages/knowledge.h"
-#include "analyzer/run.h"
+#include "analyzer/runs/run.h"
 
 /* A temporary file with these bytes. Delete it with scratch_remove. */
 char *scratch_file(const char *bytes, size_t length);

@@ -1,6 +1,6 @@
 /* Numbers, timestamps, units and templates. */
-#include "parsers/clock.h"
-#include "parsers/number.h"
+#include "parsers/text/clock.h"
+#include "parsers/text/number.h"
 #include "rules/mustache.h"
 #include "rules/units.h"
 #include "tests/unit/testing.h"

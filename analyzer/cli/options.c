@@ -1,0 +1,175 @@
+#include "analyzer/cli/options.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name;
+    guint least_operands, most_operands;
+    bool needs_store;
+    const char *usage;
+} COMMANDS[COMMAND_COUNT] = {
+    {"", 1, G_MAXUINT, false, "[OPTION...] PATH..."},
+    {"compare", 2, 2, false, "compare BEFORE AFTER"},
+    {"history", 0, 0, true, "history --db FILE"},
+    {"report", 0, G_MAXUINT, true, "report --db FILE [RUN...]"},
+    {"sql", 1, 1, true, "sql --db FILE QUERY"},
+    {"merge", 1, G_MAXUINT, true, "merge --db FILE SHARD..."},
+    {"reanalyse", 0, G_MAXUINT, true, "reanalyse --db FILE [RUN...]"},
+    {"rules", 0, 1, false, "rules [NAME]"},
+    {"formats", 0, 1, false, "formats [NAME]"},
+};
+
+static size_t edit_distance(const char *a, const char *b) {
+    size_t length = strlen(b);
+    g_autofree size_t *row = g_new0(size_t, length + 1);
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (size_t i = 0; a[i]; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t nearest = MIN(row[j], row[j - 1]);
+            size_t best = MIN(nearest + 1, diagonal + (a[i] != b[j - 1]));
+            diagonal = row[j];
+            row[j] = best;
+        }
+    }
+    return row[length];
+}
+
+static bool check_spelling(const GOptionEntry *entries, char **argv, GError **error) {
+    for (; *argv && !g_str_equal(*argv, "--"); argv++) {
+        if (!g_str_has_prefix(*argv, "--"))
+            continue;
+        g_autofree char *given = g_strndup(*argv + 2, strcspn(*argv + 2, "="));
+        const char *nearest = NULL;
+        size_t least = 1 + MAX(strlen(given) / 3, 2);
+        for (const GOptionEntry *entry = entries; *entry->long_name; entry++) {
+            size_t distance = edit_distance(given, entry->long_name);
+            distance = distance > 1 && strlen(given) > 2 &&
+                               (strstr(entry->long_name, given) || strstr(given, entry->long_name))
+                           ? 2
+                           : distance;
+            nearest = distance < least ? entry->long_name : nearest;
+            least = MIN(least, distance);
+        }
+        if (least > 0)
+            return nearest
+                       ? app_fail(error, "unknown option --%s; did you mean --%s?", given, nearest)
+                       : app_fail(error, "unknown option --%s; see stallscan --help", given);
+    }
+    return true;
+}
+
+static bool check_choice(const char *option, const char *value, const char *choices,
+                         GError **error) {
+    g_auto(GStrv) list = g_strsplit(choices, ", ", -1);
+    return !value || g_strv_contains((const char *const *)list, value) ||
+           app_fail(error, "--%s takes one of %s, not '%s'", option, choices, value);
+}
+
+static void take_command(Options *options) {
+    char **operands = options->operands;
+    for (Command command = COMMAND_COMPARE; operands[0] && command < COMMAND_COUNT; command++) {
+        if (g_str_equal(operands[0], COMMANDS[command].name) ||
+            (command == COMMAND_REANALYSE && g_str_equal(operands[0], "reanalyze"))) {
+            options->command = command;
+            options->operands = g_strdupv(operands + 1);
+            g_strfreev(operands);
+            return;
+        }
+    }
+}
+
+static bool check(const Options *options, GError **error) {
+    guint count = g_strv_length(options->operands);
+    Command command = options->command;
+    if (count < COMMANDS[command].least_operands || count > COMMANDS[command].most_operands ||
+        (COMMANDS[command].needs_store && !options->db)) {
+        return app_fail(error, "usage: stallscan %s (see stallscan --help)",
+                        COMMANDS[command].usage);
+    }
+    if (options->workers < -1 || options->steps_per_epoch < 0 || options->threads < 1)
+        return app_fail(error, "--workers, --steps-per-epoch and -j take a count");
+    if (options->db && !*options->db)
+        return app_fail(error, "--db needs a file name");
+    if (command != COMMAND_HISTORY && (options->name || options->since || options->until ||
+                                       options->cause || options->severity || options->sort)) {
+        return app_fail(
+            error,
+            "--name, --since, --until, --cause, --severity and --sort belong to stallscan history");
+    }
+    bool prints_table = command == COMMAND_HISTORY || command == COMMAND_SQL;
+    return check_choice("format", options->format,
+                        prints_table ? "md, table, csv, json" : "md, html, xlsx, json, csv",
+                        error) &&
+           check_choice("fail-on", options->fail_on, "warning, critical", error) &&
+           check_choice("severity", options->severity, "info, warning, critical", error) &&
+           check_choice("sort", options->sort, "date, name, lost, share, pace", error);
+}
+
+bool options_parse(Options *options, int argc, char **argv, GError **error) {
+    *options = (Options){.workers = -1, .threads = (int)g_get_num_processors()};
+    /* As file names, GLib leaves the values' bytes alone whatever the locale. */
+#define TEXT(name, letter, field)                                                                  \
+    { name, letter, 0, G_OPTION_ARG_FILENAME, &options->field, NULL, NULL }
+#define COUNT(name, letter, field)                                                                 \
+    { name, letter, 0, G_OPTION_ARG_INT, &options->field, NULL, NULL }
+#define FLAG(name, letter, field)                                                                  \
+    { name, letter, 0, G_OPTION_ARG_NONE, &options->field, NULL, NULL }
+    const GOptionEntry entries[] = {
+        TEXT("format", 'f', format),
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->outputs, NULL, NULL},
+        TEXT("db", 0, db),
+        COUNT("workers", 0, workers),
+        FLAG("one-run", 0, one_run),
+        TEXT("bar", 0, bar),
+        COUNT("steps-per-epoch", 0, steps_per_epoch),
+        TEXT("pattern", 0, pattern),
+        TEXT("formats", 0, formats),
+        TEXT("rules", 0, rules),
+        TEXT("templates", 0, templates),
+        TEXT("fail-on", 0, fail_on),
+        FLAG("full", 0, full),
+        FLAG("no-redact", 0, no_redact),
+        COUNT("jobs", 'j', threads),
+        FLAG("quiet", 'q', quiet),
+        FLAG("help", 'h', help),
+        FLAG("version", 0, version),
+        TEXT("name", 0, name),
+        TEXT("since", 0, since),
+        TEXT("until", 0, until),
+        TEXT("cause", 0, cause),
+        TEXT("severity", 0, severity),
+        TEXT("sort", 0, sort),
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->operands, NULL, NULL},
+        {0},
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_help_enabled(context, FALSE);
+    g_option_context_add_main_entries(context, entries, NULL);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (int i = 0; i < argc; i++) { /* GLib does not know "-j4" */
+        bool joined = g_str_has_prefix(argv[i], "-j") && g_ascii_isdigit(argv[i][2]);
+        if (joined)
+            g_strv_builder_add(words, "-j");
+        g_strv_builder_add(words, argv[i] + (joined ? 2 : 0));
+    }
+    g_auto(GStrv) arguments = g_strv_builder_end(words);
+    if (!check_spelling(entries, arguments, error) ||
+        !g_option_context_parse_strv(context, &arguments, error))
+        return false;
+    options->operands = options->operands ? options->operands : g_new0(char *, 1);
+    take_command(options);
+    return options->help || options->version || check(options, error);
+}
+
+void options_clear(Options *options) {
+    char *strings[] = {options->format,   options->db,    options->bar,       options->pattern,
+                       options->formats,  options->rules, options->templates, options->fail_on,
+                       options->name,     options->since, options->until,     options->cause,
+                       options->severity, options->sort};
+    for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
+        g_free(strings[i]);
+    g_strfreev(options->operands);
+    g_strfreev(options->outputs);
+}

@@ -1,0 +1,33 @@
+/* The command line. */
+#pragma once
+
+#include "analyzer/base/app.h"
+
+typedef enum {
+    COMMAND_SCAN,
+    COMMAND_COMPARE,
+    COMMAND_HISTORY,
+    COMMAND_REPORT,
+    COMMAND_SQL,
+    COMMAND_MERGE,
+    COMMAND_REANALYSE,
+    COMMAND_RULES,
+    COMMAND_FORMATS,
+    COMMAND_COUNT
+} Command;
+
+/* Strings are NULL where the option was not given. */
+typedef struct {
+    Command command;
+    GStrv operands; /* never NULL */
+    GStrv outputs;
+    char *format, *db, *bar, *pattern, *formats, *rules, *templates, *fail_on;
+    char *name, *since, *until, *cause, *severity, *sort; /* history; `pattern` filters there too */
+    int workers, steps_per_epoch, threads;
+    gboolean one_run, full, no_redact, quiet, help, version;
+} Options;
+
+bool options_parse(Options *options, int argc, char **argv, GError **error);
+void options_clear(Options *options);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)

@@ -1,0 +1,76 @@
+#include "analyzer/cli/workspace.h"
+
+static bool compile_patterns(Workspace *workspace, const Options *options, GError **error) {
+    workspace->pattern = options->pattern ? format_new("pattern", "--pattern") : NULL;
+    if (workspace->pattern && !format_add_pattern(workspace->pattern, options->pattern, error)) {
+        g_prefix_error(error, "--pattern: ");
+        return false;
+    }
+    workspace->bar = options->bar ? regex_new(options->bar, error) : NULL;
+    if (options->bar && !workspace->bar) {
+        g_prefix_error(error, "--bar: ");
+        return false;
+    }
+    return true;
+}
+
+/* The analysis version, and a digest of whatever else could change a run's findings. */
+static char *name_analysis(const Options *options, GChecksum *digest) {
+    bool plain = !options->pattern && !options->bar && !options->formats && !options->rules &&
+                 options->workers < 0 && options->steps_per_epoch == 0;
+    g_autofree char *settings = g_strdup_printf(
+        "%s\n%s\n%d %d", options->pattern ? options->pattern : "", options->bar ? options->bar : "",
+        options->workers, options->steps_per_epoch);
+    g_checksum_update(digest, (const guchar *)settings, -1);
+    /* Redone from the store, a run has not been through today's parsers: a scan still reads it. */
+    const char *source = options->command == COMMAND_REANALYSE ? " from store" : "";
+    return g_strdup_printf("%d%s%.8s%s", ANALYSIS_VERSION, plain ? "" : "+",
+                           plain ? "" : g_checksum_get_string(digest), source);
+}
+
+Workspace *workspace_new(const Options *options, GError **error) {
+    g_autoptr(Workspace) workspace = g_new0(Workspace, 1);
+    workspace->outputs = outputs_plan(options->outputs, options->format, options->db, error);
+    workspace->templates = workspace->outputs ? templates_load(options->templates, error) : NULL;
+    workspace->knowledge =
+        workspace->templates ? knowledge_load(options->formats, options->rules, error) : NULL;
+    if (!workspace->knowledge || !compile_patterns(workspace, options, error))
+        return NULL;
+    workspace->analysis = name_analysis(options, workspace->knowledge->user_pages);
+    workspace->scanner = (Scanner){
+        .saver = {.analysis = workspace->analysis,
+                  .keep_details =
+                      options->db || options->rules || outputs_need_details(workspace->outputs)},
+        .reading = {workspace->knowledge->catalog, workspace->pattern, workspace->bar,
+                    options->steps_per_epoch},
+        .workers = options->workers,
+        .threads = options->threads,
+        .one_run = options->one_run,
+        .quiet = options->quiet,
+    };
+    return g_steal_pointer(&workspace);
+}
+
+bool workspace_open_store(Workspace *workspace, const Options *options, StoreAccess access,
+                          GError **error) {
+    Saver *saver = &workspace->scanner.saver;
+    saver->store = store_open(options->db, access, error);
+    if (!saver->store)
+        return false;
+    saver->engine = engine_new(store_connection(saver->store), workspace->knowledge->book);
+    return !options->rules || engine_check(saver->engine, error);
+}
+
+void workspace_free(Workspace *workspace) {
+    if (workspace) {
+        engine_free(workspace->scanner.saver.engine);
+        store_close(workspace->scanner.saver.store);
+        knowledge_free(workspace->knowledge);
+        templates_free(workspace->templates);
+        g_clear_pointer(&workspace->outputs, g_array_unref);
+        format_free(workspace->pattern);
+        regex_free(workspace->bar);
+        g_free(workspace->analysis);
+        g_free(workspace);
+    }
+}

@@ -1,0 +1,194 @@
+#include "analyzer/runs/group.h"
+
+#include <stdlib.h>
+
+char *path_stem(const char *path) {
+    static const char *const compressions[] = {".gz", ".zst", ".xz", ".bz2", NULL};
+    char *stem = g_path_get_basename(path);
+    for (bool again = true; again;) {
+        char *dot = strrchr(stem, '.');
+        again = dot && g_strv_contains(compressions, dot);
+        if (dot && dot != stem && !is_digit(dot[1]))
+            *dot = '\0';
+        again &= dot != stem;
+    }
+    return stem;
+}
+
+/* The digits of the last "rank3" or "rank_3" in the path; `start` is NULL if there are none. */
+static Span rank_digits(const char *path) {
+    Span found = {NULL, 0};
+    for (const char *at = path; *at; at++) {
+        if (g_ascii_strncasecmp(at, "rank", 4) != 0 || (at > path && is_letter(at[-1])))
+            continue;
+        const char *digits = at + 4 + (at[4] && strchr("_-.=", at[4]));
+        if (is_digit(*digits))
+            found = (Span){digits, strspn(digits, "0123456789")};
+    }
+    return found;
+}
+
+int path_rank(const char *path) {
+    Span digits = rank_digits(path);
+    return digits.start && digits.length < 8 ? (int)strtol(digits.start, NULL, 10) : -1;
+}
+
+bool outlines_cover_same_steps(const Outline *a, const Outline *b) {
+    double shared = (double)MIN(a->last_step, b->last_step) - MAX(a->first_step, b->first_step);
+    return shared >=
+           0.8 * ((double)MAX(a->last_step, b->last_step) - MIN(a->first_step, b->first_step));
+}
+
+GPtrArray *group_in_company(const GPtrArray *files, bool one_run) {
+    g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < files->len; i++) {
+        const Found *file = files->pdata[i];
+        if (file->may_be_telemetry || file->outline.kind == FILE_TELEMETRY)
+            g_hash_table_add(folders, g_path_get_dirname(file->origin));
+    }
+    GPtrArray *needed = g_ptr_array_new();
+    for (guint i = 0; files->len > 1 && i < files->len; i++) {
+        Found *file = files->pdata[i];
+        g_autofree char *folder = g_path_get_dirname(file->origin);
+        if (!file->error && file->outline.kind == FILE_UNREAD &&
+            (one_run || g_hash_table_contains(folders, folder) || path_rank(file->origin) >= 0))
+            g_ptr_array_add(needed, file);
+    }
+    return needed;
+}
+
+static void plan_clear(gpointer plan) {
+    g_array_unref(((Plan *)plan)->members);
+}
+
+static void join(GArray *members, Found *file, const char *match) {
+    g_array_append_vals(members, &(Member){file, match}, 1);
+}
+
+static GArray *start_plan(GArray *plans, Found *file) {
+    Plan plan = {g_array_new(FALSE, FALSE, sizeof(Member))};
+    g_array_append_val(plans, plan);
+    join(plan.members, file, NULL);
+    return plan.members;
+}
+
+static const Outline *outline_of(const GArray *members) {
+    return &g_array_index(members, Member, 0).file->outline;
+}
+
+/* The tables map a key to lists of members; they own the keys and the GPtrArrays. */
+typedef struct {
+    GArray *plans;
+    GHashTable *by_rank_family, *by_folder, *by_stem;
+} Grouping;
+
+static GHashTable *index_new(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                 (GDestroyNotify)g_ptr_array_unref);
+}
+
+static void index_add(GHashTable *index, const char *key, GArray *members) {
+    GPtrArray *list = g_hash_table_lookup(index, key);
+    if (!list) {
+        list = g_ptr_array_new();
+        g_hash_table_insert(index, g_strdup(key), list);
+    }
+    g_ptr_array_add(list, members);
+}
+
+/* "run1.gpu.csv" and "gpu_run1.csv" go with "run1.log". */
+static char *stem_key(const Found *file) {
+    static const char *const tool_words[] = {"gpu",    "smi", "nvidia", "nvsmi", "dmon", "iotop",
+                                             "iostat", "io",  "train",  "log",   "",     NULL};
+    g_autofree char *stem = path_stem(file->origin);
+    g_autofree char *folder = g_path_get_dirname(file->origin);
+    g_auto(GStrv) words = g_strsplit_set(stem, "._-", -1);
+    GString *key = g_string_new(folder);
+    for (char **word = words; *word; word++) {
+        if (!g_strv_contains(tool_words, *word))
+            g_string_append_printf(key, "/%s", *word);
+    }
+    if (key->len == strlen(folder))
+        g_string_append_printf(key, "//%s", stem);
+    return g_string_free(key, FALSE);
+}
+
+static void place_log(Grouping *grouping, Found *file) {
+    Span rank = rank_digits(file->origin);
+    g_autofree char *family = rank.start
+                                  ? g_strdup_printf("%.*s*%s", (int)(rank.start - file->origin),
+                                                    file->origin, span_end(rank))
+                                  : NULL;
+    const GPtrArray *kin = family ? g_hash_table_lookup(grouping->by_rank_family, family) : NULL;
+    for (guint i = 0; kin && i < kin->len; i++) {
+        if (outlines_cover_same_steps(outline_of(kin->pdata[i]), &file->outline)) {
+            join(kin->pdata[i], file, "rank");
+            return;
+        }
+    }
+    GArray *members = start_plan(grouping->plans, file);
+    if (file->outline.kind != FILE_LOG)
+        return;
+    g_autofree char *folder = g_path_get_dirname(file->origin);
+    g_autofree char *stem = stem_key(file);
+    if (family)
+        index_add(grouping->by_rank_family, family, members);
+    index_add(grouping->by_folder, folder, members);
+    index_add(grouping->by_stem, stem, members);
+}
+
+/* The one run in the list whose clock allows it, or, with `must_overlap`, confirms it. */
+static GArray *only_fit(const GPtrArray *runs, const Found *telemetry, bool must_overlap) {
+    GArray *fitting = NULL;
+    for (guint i = 0; runs && i < runs->len; i++) {
+        ClockFit fit =
+            align_clocks(outline_of(runs->pdata[i])->clock, telemetry->outline.clock).fit;
+        if (must_overlap ? fit != FIT_OVERLAPS : fit == FIT_APART)
+            continue;
+        if (fitting)
+            return NULL;
+        fitting = runs->pdata[i];
+    }
+    return fitting;
+}
+
+static void place_telemetry(Grouping *grouping, Found *file) {
+    g_autofree char *folder = g_path_get_dirname(file->origin);
+    g_autofree char *stem = stem_key(file);
+    const GPtrArray *neighbours = g_hash_table_lookup(grouping->by_folder, folder);
+    const GPtrArray *namesakes = g_hash_table_lookup(grouping->by_stem, stem);
+    GArray *members = only_fit(namesakes, file, false);
+    const char *match = "name";
+    if (!members) {
+        bool alone = neighbours && neighbours->len == 1;
+        members = only_fit(neighbours, file, !alone);
+        match = alone ? "folder" : "clock";
+    }
+    if (members) {
+        join(members, file, match);
+    } else {
+        start_plan(grouping->plans, file);
+    }
+}
+
+GArray *group_into_runs(const GPtrArray *files, bool one_run) {
+    g_autoptr(GHashTable) by_rank_family = index_new();
+    g_autoptr(GHashTable) by_folder = index_new();
+    g_autoptr(GHashTable) by_stem = index_new();
+    Grouping grouping = {g_array_new(FALSE, FALSE, sizeof(Plan)), by_rank_family, by_folder,
+                         by_stem};
+    g_array_set_clear_func(grouping.plans, plan_clear);
+    for (int telemetry = 0; telemetry <= 1; telemetry++) {
+        for (guint i = 0; i < files->len; i++) {
+            Found *file = files->pdata[i];
+            if (file->error || (file->outline.kind == FILE_TELEMETRY) != telemetry)
+                continue;
+            if (one_run && grouping.plans->len > 0) {
+                join(g_array_index(grouping.plans, Plan, 0).members, file, "option");
+            } else {
+                (telemetry ? place_telemetry : place_log)(&grouping, file);
+            }
+        }
+    }
+    return grouping.plans;
+}

@@ -1,0 +1,31 @@
+/* Decides which files make one run. docs/formats.md gives the rules. */
+#pragma once
+
+#include "analyzer/runs/discover.h"
+
+typedef struct {
+    Found *file;
+    const char *match; /* why it is in this run; NULL for the first */
+} Member;
+
+typedef struct {
+    GArray *members; /* of Member; a log, if there is one, comes first */
+} Plan;
+
+static inline Found *plan_file(const Plan *plan, guint i) {
+    return g_array_index(plan->members, Member, i).file;
+}
+
+/* The files whose outline grouping needs and lacks; most logs stand alone. Caller frees. */
+GPtrArray *group_in_company(const GPtrArray *files, bool one_run);
+
+/* Of Plan. Files with an error are left out. */
+GArray *group_into_runs(const GPtrArray *files, bool one_run);
+
+/* The file's name without folder, type and compression. Caller frees. */
+char *path_stem(const char *path);
+
+/* The number after "rank" in the path, or -1. */
+int path_rank(const char *path);
+
+bool outlines_cover_same_steps(const Outline *a, const Outline *b);

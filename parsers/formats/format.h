@@ -1,0 +1,96 @@
+/* A log format: patterns whose named groups say what each number on a line means. */
+#pragma once
+
+#include "parsers/text/number.h"
+#include "parsers/text/regex.h"
+
+#include <math.h>
+
+/* docs/formats.md explains each; format.c has their names. Times are in seconds. */
+typedef enum {
+    FIELD_STEP,
+    FIELD_SAMPLES,
+    FIELD_TOTAL,
+    FIELD_EPOCH,
+    FIELD_LAST,     /* the step just done */
+    FIELD_WINDOW,   /* per step, over the last few */
+    FIELD_MEAN,     /* per step, since the epoch began */
+    FIELD_INTERVAL, /* all the steps since the line before */
+    FIELD_ELAPSED,  /* a cumulative clock */
+    FIELD_TIME,     /* one of the five above; its behaviour decides */
+    FIELD_RATE,     /* steps a second */
+    FIELD_SAMPLE_RATE,
+    FIELD_DATA,
+    FIELD_DATA_MEAN,
+    FIELD_ETA,
+    FIELD_CLOCK, /* Unix time, or the line's timestamp */
+    FIELD_OTHER, /* any number, to tell the lines by */
+    FIELD_COUNT,
+} Field;
+
+#define FIELD_BIT(field) (1U << (field))
+#define FIELDS_OF_TIME                                                                             \
+    (FIELD_BIT(FIELD_LAST) | FIELD_BIT(FIELD_WINDOW) | FIELD_BIT(FIELD_MEAN) |                     \
+     FIELD_BIT(FIELD_INTERVAL) | FIELD_BIT(FIELD_ELAPSED) | FIELD_BIT(FIELD_TIME) |                \
+     FIELD_BIT(FIELD_RATE) | FIELD_BIT(FIELD_SAMPLE_RATE) | FIELD_BIT(FIELD_DATA) |                \
+     FIELD_BIT(FIELD_DATA_MEAN))
+
+/* The numbers on one line. */
+typedef struct {
+    unsigned present; /* FIELD_BITs; the other numbers are not set */
+    uint32_t record;
+    Number number[FIELD_COUNT];
+} Reading;
+
+static inline bool reading_has(const Reading *reading, Field field) {
+    return reading->present & FIELD_BIT(field);
+}
+
+static inline double reading_get(const Reading *reading, Field field) {
+    return reading_has(reading, field) ? reading->number[field].value : NAN;
+}
+
+static inline void reading_set(Reading *reading, Field field, Number number) {
+    reading->present |= FIELD_BIT(field);
+    reading->number[field] = number;
+}
+
+/* Where on the line a format matched. */
+typedef struct {
+    Span whole;
+    const char *counter_end; /* the text before this says what is being counted */
+    bool open_ended;         /* a number runs to the end of the line, so a cut could shorten it */
+} Match;
+
+typedef enum {
+    FORMAT_LINES,
+    FORMAT_BAR
+} FormatKind;
+
+typedef struct {
+    char *name;
+    char *title;
+    char *framework; /* NULL if the format does not tell */
+    FormatKind kind;
+    int window;            /* steps that `window` averages; 0 means those since the line before */
+    int lag;               /* steps that a bar's count is behind */
+    bool counts_epochs;    /* one line is one epoch */
+    bool shows_mean;       /* a bar whose pace is the mean so far, as in Keras */
+    bool pairs_lines;      /* a step's counter and its timer may be on different lines */
+    bool time_spans_lines; /* with no other sign, `time` is an interval and not one step */
+    bool inferred;
+    GPtrArray *patterns; /* tried in order */
+} Format;
+
+Format *format_new(const char *name, const char *title);
+void format_free(Format *format);
+
+/* Fails on a broken pattern, and on a group whose name is not a field. */
+bool format_add_pattern(Format *format, const char *pattern, GError **error);
+
+bool format_match(const Format *format, Matcher *matcher, Span line, Reading *reading,
+                  Match *match);
+
+const char *field_name(Field field);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Format, format_free)

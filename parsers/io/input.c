@@ -1,0 +1,138 @@
+#include "parsers/io/input.h"
+
+#include "parsers/model/error.h"
+#include "parsers/model/limits.h"
+
+#include <archive.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <unistd.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum {
+    BLOCK_BYTES = 64 << 10
+};
+
+struct Input {
+    int descriptor;
+    struct archive *archive; /* NULL for a plain file */
+    int64_t produced;
+};
+
+static bool is_compressed(int descriptor) {
+    static const char *const signatures[] = {"\x1F\x8B", "\x28\xB5\x2F\xFD", "\3757zXZ", "BZh"};
+    char head[8] = {0};
+    if (pread(descriptor, head, sizeof head - 1, 0) < 0)
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(signatures); i++) {
+        if (g_str_has_prefix(head, signatures[i]))
+            return true;
+    }
+    return false;
+}
+
+static void report_damage(Input *input, GError **error) {
+    const char *cause = archive_error_string(input->archive);
+    g_set_error(error, PARSE_ERROR, PARSE_ERROR_IO, "damaged compressed file (%s)",
+                cause ? cause : "cut short");
+}
+
+static bool start_decompressing(Input *input, GError **error) {
+    struct archive_entry *entry = NULL;
+    input->archive = archive_read_new();
+    archive_read_support_filter_gzip(input->archive);
+    archive_read_support_filter_zstd(input->archive);
+    archive_read_support_filter_xz(input->archive);
+    archive_read_support_filter_bzip2(input->archive);
+    archive_read_support_format_raw(input->archive);
+    archive_read_support_format_empty(input->archive);
+    if (archive_read_open_fd(input->archive, input->descriptor, BLOCK_BYTES) != ARCHIVE_OK ||
+        archive_read_next_header(input->archive, &entry) != ARCHIVE_OK) {
+        report_damage(input, error);
+        return false;
+    }
+    return true;
+}
+
+Input *input_open(const char *path, GError **error) {
+    g_autoptr(Input) input = g_new0(Input, 1);
+    input->descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (input->descriptor < 0) {
+        g_set_error_literal(error, PARSE_ERROR, PARSE_ERROR_IO, g_strerror(errno));
+        return NULL;
+    }
+    if (is_compressed(input->descriptor) && !start_decompressing(input, error))
+        return NULL;
+    return g_steal_pointer(&input);
+}
+
+void input_close(Input *input) {
+    if (!input)
+        return;
+    if (input->archive)
+        archive_read_free(input->archive);
+    if (input->descriptor >= 0)
+        close(input->descriptor);
+    g_free(input);
+}
+
+static gssize decompress_some(Input *input, char *buffer, size_t size, GError **error) {
+    gssize got = archive_read_data(input->archive, buffer, size);
+    if (got < 0) {
+        report_damage(input, error);
+        return -1;
+    }
+    input->produced += got;
+    if (input->produced > LIMIT_FREE_EXPANSION &&
+        input->produced / LIMIT_EXPANSION_RATIO > archive_filter_bytes(input->archive, -1)) {
+        g_set_error(error, PARSE_ERROR, PARSE_ERROR_LIMIT,
+                    "expands more than %d-fold; if it really is a log, decompress it first",
+                    LIMIT_EXPANSION_RATIO);
+        return -1;
+    }
+    return got;
+}
+
+static gssize read_some(Input *input, char *buffer, size_t size, GError **error) {
+    gssize got = read(input->descriptor, buffer, size);
+    if (got < 0)
+        g_set_error_literal(error, PARSE_ERROR, PARSE_ERROR_IO, g_strerror(errno));
+    return got;
+}
+
+gssize input_read(Input *input, char *buffer, size_t size, GError **error) {
+    size_t filled = 0;
+    while (filled < size) {
+        gssize got = (input->archive ? decompress_some : read_some)(input, buffer + filled,
+                                                                    size - filled, error);
+        if (got < 0)
+            return -1;
+        if (got == 0)
+            break;
+        filled += (size_t)got;
+    }
+    return (gssize)filled;
+}
+
+bool input_identify(const char *path, int64_t most, Identity *identity, GError **error) {
+    g_autoptr(Input) input = input_open(path, error);
+    if (!input)
+        return false;
+    XXH3_state_t state;
+    XXH3_INITSTATE(&state);
+    XXH3_128bits_reset(&state);
+    char block[BLOCK_BYTES];
+    gssize got = 0;
+    identity->size = 0;
+    while ((got = input_read(input, block, (size_t)MIN(most - identity->size, BLOCK_BYTES),
+                             error)) > 0) {
+        XXH3_128bits_update(&state, block, (size_t)got);
+        identity->size += got;
+    }
+    XXH128_hash_t hash = XXH3_128bits_digest(&state);
+    g_snprintf(identity->hash, sizeof identity->hash, "%016" PRIx64 "%016" PRIx64, hash.high64,
+               hash.low64);
+    return got == 0;
+}

@@ -1,0 +1,99 @@
+#include "parsers/lines/remarks.h"
+
+#include "parsers/model/facts.h"
+#include "parsers/model/limits.h"
+
+/* Cues past the 62nd share a bit; the top bit stands for naming an epoch. */
+enum {
+    LAST_CUE_BIT = 62,
+    EPOCH_BIT = 63
+};
+
+void remarks_init(Remarks *remarks, Lexicon lexicon, GArray *facts, GArray *marks) {
+    *remarks = (Remarks){.lexicon = lexicon, .facts = facts, .marks = marks, .epoch = NO_EPOCH};
+}
+
+static void add_mark(Remarks *remarks, const char *name, bool message, const Record *record) {
+    Stamp stamp;
+    Mark mark = {
+        name,         record->index,
+        record->line, stamp_find(record->text, &stamp) ? stamp.time_of_day : NAN,
+        message,      !message && lexicon_finds(remarks->lexicon, WORD_RESULT, record->text)};
+    Mark *last =
+        remarks->marks->len ? &g_array_index(remarks->marks, Mark, remarks->marks->len - 1) : NULL;
+    if (last && last->name == name && last->record > remarks->last_step_record) {
+        mark.concludes |= last->concludes;
+        if (!message && (!isnan(mark.time_of_day) || isnan(last->time_of_day)))
+            *last = mark;
+    } else if (remarks->marks->len < LIMIT_MARKS) {
+        g_array_append_val(remarks->marks, mark);
+    }
+}
+
+void remarks_mark(Remarks *remarks, const char *name, const Record *record) {
+    add_mark(remarks, name, false, record);
+}
+
+static void act_on(Remarks *remarks, const Cue *cue, const Record *record) {
+    if (cue->kind == CUE_FACT) {
+        facts_add(remarks->facts, cue->name,
+                  cue->value ? span_of(cue->value) : matcher_group(remarks->lexicon.matcher, 1),
+                  record->line);
+    } else if (strcmp(cue->name, "restart") == 0) {
+        remarks->restarts++;
+        remarks->launch.kind = CLOCK_NONE;
+    } else {
+        add_mark(remarks, cue->name, cue->kind == CUE_MESSAGE, record);
+    }
+}
+
+void remarks_note_facts(Remarks *remarks, const Record *record) {
+    const GArray *cues = remarks->lexicon.catalog->cues;
+    for (guint i = 0; i < cues->len; i++) {
+        const Cue *cue = &g_array_index(cues, Cue, i);
+        if (cue->kind == CUE_FACT &&
+            matcher_find(remarks->lexicon.matcher, cue->regex, record->text))
+            act_on(remarks, cue, record);
+    }
+}
+
+/* Returns which of the `candidates` fitted. */
+static uint64_t try_cues(Remarks *remarks, const Record *record, uint64_t candidates) {
+    const GArray *cues = remarks->lexicon.catalog->cues;
+    uint64_t fitted = 0;
+    bool marked = false;
+    for (guint i = 0; i < cues->len; i++) {
+        const Cue *cue = &g_array_index(cues, Cue, i);
+        uint64_t bit = UINT64_C(1) << MIN(i, (guint)LAST_CUE_BIT);
+        if (!(candidates & bit) || (marked && cue->kind != CUE_FACT) ||
+            !matcher_find(remarks->lexicon.matcher, cue->regex, record->text))
+            continue;
+        fitted |= bit;
+        marked |= cue->kind != CUE_FACT;
+        act_on(remarks, cue, record);
+    }
+    int epoch = candidates >> EPOCH_BIT
+                    ? lexicon_number(remarks->lexicon, WORD_EPOCH_LINE, record->text)
+                    : -1;
+    if (epoch >= 0) {
+        remarks->epoch = epoch;
+        fitted |= UINT64_C(1) << EPOCH_BIT;
+    }
+    return fitted;
+}
+
+void remarks_hear(Remarks *remarks, const Record *record) {
+    uint64_t wording = span_letters_hash(span_head(record->text, LIMIT_MATCHED_BYTES));
+    size_t slot = wording % REMARK_CACHE_SLOTS;
+    bool known = remarks->cache[slot].wording == wording;
+    uint64_t candidates = known ? remarks->cache[slot].cues : UINT64_MAX;
+    uint64_t fitted = candidates ? try_cues(remarks, record, candidates) : 0;
+    if (!known) {
+        remarks->cache[slot].wording = wording;
+        remarks->cache[slot].cues = fitted;
+    }
+    Stamp stamp;
+    if (remarks->launch.kind == CLOCK_NONE && remarks->last_step_record == 0 &&
+        stamp_find(record->text, &stamp))
+        remarks->launch = stamp;
+}

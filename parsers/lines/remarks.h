@@ -1,0 +1,34 @@
+/* Listens to the lines that carry no timing, for facts, announcements, epochs and restarts. */
+#pragma once
+
+#include "parsers/formats/catalog.h"
+#include "parsers/io/records.h"
+#include "parsers/model/timeline.h"
+
+enum {
+    REMARK_CACHE_SLOTS = 256
+};
+
+typedef struct {
+    Lexicon lexicon;
+    GArray *facts;     /* borrowed, and added to */
+    GArray *marks;     /* borrowed, and added to */
+    int epoch;         /* the last that a line named, or NO_EPOCH */
+    unsigned restarts; /* how many lines so far showed the job starting */
+    Stamp launch;      /* the first timestamp since the job last started; its text is not kept */
+    uint32_t last_step_record;
+    struct {
+        uint64_t wording; /* lines worded alike fit the same cues, so only those are tried again */
+        uint64_t cues;
+    } cache[REMARK_CACHE_SLOTS];
+} Remarks;
+
+void remarks_init(Remarks *remarks, Lexicon lexicon, GArray *facts, GArray *marks);
+
+void remarks_hear(Remarks *remarks, const Record *record);
+
+/* Facts alone, for a line that carries timing. */
+void remarks_note_facts(Remarks *remarks, const Record *record);
+
+/* Of like marks with no step between them, only the last is kept. */
+void remarks_mark(Remarks *remarks, const char *name, const Record *record);

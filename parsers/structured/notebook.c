@@ -1,0 +1,84 @@
+#include "parsers/structured/notebook.h"
+
+#include "parsers/model/error.h"
+#include "parsers/text/span.h"
+
+#include <jansson.h>
+
+bool notebook_recognise(const GString *head) {
+    Span text = span_trim((Span){head->str, head->len});
+    Span opening = span_head(text, 32);
+    return text.length > 0 && text.start[0] == '{' &&
+           (span_contains(opening, "\"cells\"") || span_contains(opening, "\"nbformat") ||
+            (span_contains(opening, "\"metadata\"") && span_contains(text, "\"kernelspec\"")));
+}
+
+/* Notebooks keep text as one string or as a list of pieces. */
+static void append_text(GString *out, const json_t *text) {
+    size_t i = 0;
+    const json_t *piece = NULL;
+    if (json_is_string(text))
+        g_string_append(out, json_string_value(text));
+    json_array_foreach (text, i, piece) {
+        if (json_is_string(piece))
+            g_string_append(out, json_string_value(piece));
+    }
+}
+
+/* fastai and Trainer show their progress as HTML tables: one line a row, one tab a cell. */
+static void append_html(GString *out, const json_t *html) {
+    g_autoptr(GString) source = g_string_new(NULL);
+    append_text(source, html);
+    for (const char *at = source->str; *at; at++) {
+        if (*at != '<') {
+            g_string_append_c(out, *at == '\n' ? ' ' : *at);
+            continue;
+        }
+        g_string_append_c(out, g_str_has_prefix(at, "<tr") ? '\n' : '\t');
+        at = strchr(at, '>');
+        if (!at)
+            return;
+    }
+}
+
+static void append_output(GString *out, const json_t *output) {
+    const json_t *data = json_object_get(output, "data");
+    if (!data) {
+        append_text(out, json_object_get(output, "text"));
+        if (json_object_get(output, "evalue")) {
+            append_text(out, json_object_get(output, "evalue"));
+            g_string_append_c(out, '\n');
+        }
+        return;
+    }
+    const json_t *html = json_object_get(data, "text/html");
+    g_string_append_c(out, '\n');
+    if (html) {
+        append_html(out, html);
+    } else {
+        append_text(out, json_object_get(data, "text/plain"));
+    }
+    g_string_append_c(out, '\n');
+}
+
+GString *notebook_outputs(const GString *notebook, GError **error) {
+    json_error_t problem;
+    json_auto_t *root = json_loadb(notebook->str, notebook->len,
+                                   JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &problem);
+    if (!root) {
+        g_set_error(error, PARSE_ERROR, PARSE_ERROR_IO, "damaged notebook at line %d: %s",
+                    problem.line, problem.text);
+        return NULL;
+    }
+    GString *out = g_string_new(NULL);
+    size_t i = 0;
+    size_t j = 0;
+    const json_t *cell = NULL;
+    const json_t *output = NULL;
+    json_array_foreach (json_object_get(root, "cells"), i, cell) {
+        json_array_foreach (json_object_get(cell, "outputs"), j, output) {
+            append_output(out, output);
+        }
+    }
+    return out;
+}

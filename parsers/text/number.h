@@ -1,0 +1,27 @@
+/* Numbers as logs print them, in any locale, each with the size of its last printed digit. */
+#pragma once
+
+#include "parsers/text/span.h"
+
+typedef struct {
+    double value;
+    double quantum;
+} Number;
+
+/* What the comma in "1,234" does. In "0,234", "1,23" and "1.234,5" it is always decimal. */
+typedef enum {
+    COMMA_IS_DECIMAL,
+    COMMA_GROUPS_THOUSANDS
+} CommaRole;
+
+/* Reads the unsigned decimal that starts `text`. Returns its end, or NULL if there is none. */
+const char *number_scan(Span text, CommaRole comma, Number *number);
+
+/* Also takes "1.2k", and gives "1:02:03", "120ms" and "1m 30s" in seconds. */
+bool number_parse(Span text, CommaRole comma, Number *number);
+
+/* The seconds in the time unit that starts `text` ("ms", "min"), or 0. Sets `length` if found. */
+double number_time_unit(Span text, size_t *length);
+
+/* The leading number of a table cell, or NAN for "[N/A]", "-" and the like. */
+double number_in_cell(Span cell, CommaRole comma);
