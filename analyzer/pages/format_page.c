@@ -40,13 +40,18 @@ static bool take_mark(void *catalog, const char *name, const char *pattern, GErr
 }
 
 static bool take_word(void *catalog, const char *name, const char *pattern, GError **error) {
-    return catalog_set_word(catalog, name, pattern, error);
+    return catalog_add_word(catalog, name, pattern, error);
+}
+
+static bool take_list(void *catalog, const char *name, const char *items, GError **error) {
+    return catalog_add_list(catalog, name, items, error);
 }
 
 static EntryTaker taker_for(const char *block) {
     return g_str_equal(block, "facts")   ? take_fact
            : g_str_equal(block, "marks") ? take_mark
            : g_str_equal(block, "words") ? take_word
+           : g_str_equal(block, "lists") ? take_list
                                          : NULL;
 }
 

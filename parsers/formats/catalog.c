@@ -1,3 +1,4 @@
+/* Holds what the pages give, and looks words up in it. */
 #include "parsers/formats/catalog.h"
 
 #include "parsers/model/error.h"
@@ -12,6 +13,10 @@ Catalog *catalog_new(void) {
     catalog->formats = g_ptr_array_new_with_free_func((GDestroyNotify)format_free);
     catalog->cues = g_array_new(FALSE, FALSE, sizeof(Cue));
     g_array_set_clear_func(catalog->cues, cue_clear);
+    for (Word word = 0; word < WORD_COUNT; word++)
+        catalog->words[word] = g_ptr_array_new_with_free_func((GDestroyNotify)regex_free);
+    for (List list = 0; list < LIST_COUNT; list++)
+        catalog->lists[list] = g_ptr_array_new_with_free_func(g_free);
     return catalog;
 }
 
@@ -19,7 +24,9 @@ void catalog_free(Catalog *catalog) {
     if (!catalog)
         return;
     for (Word word = 0; word < WORD_COUNT; word++)
-        regex_free(catalog->words[word]);
+        g_ptr_array_unref(catalog->words[word]);
+    for (List list = 0; list < LIST_COUNT; list++)
+        g_ptr_array_unref(catalog->lists[list]);
     g_ptr_array_unref(catalog->formats);
     g_array_unref(catalog->cues);
     g_free(catalog);
@@ -37,26 +44,53 @@ bool catalog_add_cue(Catalog *catalog, CueKind kind, const char *name, const cha
     return true;
 }
 
-bool catalog_set_word(Catalog *catalog, const char *name, const char *pattern, GError **error) {
-    static const char *const names[WORD_COUNT] = {
-        "evaluation",   "chore",      "epoch-bar", "training", "learning",     "loss",
-        "epoch-number", "epoch-line", "span",      "result",   "rank",         "step",
-        "global",       "samples",    "epoch",     "duration", "not-duration", "part",
-        "data",         "per-step",   "average",   "elapsed",  "step-rate",    "sample-rate",
-        "milliseconds", "minutes"};
-    for (Word word = 0; word < WORD_COUNT; word++) {
-        if (strcmp(name, names[word]) == 0) {
-            regex_free(catalog->words[word]);
-            catalog->words[word] = regex_new(pattern, error);
-            return catalog->words[word] != NULL;
-        }
+#define AS_NAME(id, name) name,
+
+static GPtrArray *entry_named(GPtrArray *const *entries, const char *const *names, const char *name,
+                              GError **error) {
+    for (size_t i = 0; names[i]; i++) {
+        if (g_str_equal(name, names[i]))
+            return entries[i];
     }
     g_set_error(error, PARSE_ERROR, PARSE_ERROR_PATTERN, "the vocabulary has no word '%s'", name);
-    return false;
+    return NULL;
+}
+
+bool catalog_add_word(Catalog *catalog, const char *name, const char *pattern, GError **error) {
+    static const char *const names[] = {WORDS(AS_NAME) NULL};
+    GPtrArray *word = entry_named(catalog->words, names, name, error);
+    Regex *regex = word ? regex_new(pattern, error) : NULL;
+    if (regex)
+        g_ptr_array_insert(word, 0, regex); /* where a group gives a number, the user's decides */
+    return regex != NULL;
+}
+
+bool catalog_add_list(Catalog *catalog, const char *name, const char *items, GError **error) {
+    static const char *const names[] = {LISTS(AS_NAME) NULL};
+    GPtrArray *list = entry_named(catalog->lists, names, name, error);
+    g_auto(GStrv) words = g_strsplit_set(items, " \t", -1);
+    for (char **word = words; list && *word; word++) {
+        if (**word)
+            g_ptr_array_add(list, g_strdup(*word));
+    }
+    return list != NULL;
+}
+
+int catalog_place(const Catalog *catalog, List list, Span word) {
+    for (guint i = 0; i < catalog->lists[list]->len; i++) {
+        if (span_is(word, catalog->lists[list]->pdata[i]))
+            return (int)i;
+    }
+    return -1;
 }
 
 bool lexicon_finds(Lexicon lexicon, Word word, Span text) {
-    return text.length > 0 && matcher_find(lexicon.matcher, lexicon.catalog->words[word], text);
+    const GPtrArray *patterns = lexicon.catalog->words[word];
+    for (guint i = 0; text.length > 0 && i < patterns->len; i++) {
+        if (matcher_find(lexicon.matcher, patterns->pdata[i], text))
+            return true;
+    }
+    return false;
 }
 
 int lexicon_number(Lexicon lexicon, Word word, Span text) {

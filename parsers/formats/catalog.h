@@ -2,6 +2,7 @@
 #pragma once
 
 #include "parsers/formats/format.h"
+#include "parsers/formats/words.h"
 
 typedef enum {
     CUE_FACT,    /* states a setting, such as the worker count */
@@ -16,41 +17,11 @@ typedef struct {
     Regex *regex;
 } Cue;
 
-/* The vocabulary page gives a pattern for each. */
-typedef enum {
-    WORD_EVALUATION,
-    WORD_CHORE,
-    WORD_EPOCH_BAR,
-    WORD_TRAINING,
-    WORD_LEARNING,
-    WORD_LOSS,
-    WORD_EPOCH_NUMBER,
-    WORD_EPOCH_LINE,
-    WORD_SPAN,
-    WORD_RESULT,
-    WORD_RANK,
-    WORD_STEP,
-    WORD_GLOBAL,
-    WORD_SAMPLES,
-    WORD_EPOCH,
-    WORD_DURATION,
-    WORD_NOT_DURATION,
-    WORD_PART,
-    WORD_DATA,
-    WORD_PER_STEP,
-    WORD_AVERAGE,
-    WORD_ELAPSED,
-    WORD_STEP_RATE,
-    WORD_SAMPLE_RATE,
-    WORD_MILLISECONDS,
-    WORD_MINUTES,
-    WORD_COUNT,
-} Word;
-
 typedef struct {
     GPtrArray *formats; /* of Format; on a tie the later one wins, so the user's come last */
     GArray *cues;
-    Regex *words[WORD_COUNT];
+    GPtrArray *words[WORD_COUNT]; /* of Regex; any of them may match */
+    GPtrArray *lists[LIST_COUNT]; /* of char * */
 } Catalog;
 
 Catalog *catalog_new(void);
@@ -59,7 +30,17 @@ void catalog_free(Catalog *catalog);
 /* `name` may be "name=value". */
 bool catalog_add_cue(Catalog *catalog, CueKind kind, const char *name, const char *pattern,
                      GError **error);
-bool catalog_set_word(Catalog *catalog, const char *name, const char *pattern, GError **error);
+
+/* Both add to what earlier pages gave under that name. `items` are separated by blanks. */
+bool catalog_add_word(Catalog *catalog, const char *name, const char *pattern, GError **error);
+bool catalog_add_list(Catalog *catalog, const char *name, const char *items, GError **error);
+
+/* The word's place in the list, whatever its case; -1 if it is not there. */
+int catalog_place(const Catalog *catalog, List list, Span word);
+
+static inline bool catalog_lists(const Catalog *catalog, List list, Span word) {
+    return catalog_place(catalog, list, word) >= 0;
+}
 
 /* One thread's use of a catalog. */
 typedef struct {
