@@ -1,9 +1,9 @@
 #include "parsers/source.h"
 
+#include "parsers/base/error.h"
+#include "parsers/base/limits.h"
 #include "parsers/log/training_log.h"
-#include "parsers/model/error.h"
 #include "parsers/model/facts.h"
-#include "parsers/model/limits.h"
 #include "parsers/telemetry/smi_columns.h"
 
 enum {

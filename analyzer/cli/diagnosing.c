@@ -2,7 +2,7 @@
 #include "analyzer/cli/commands.h"
 #include "analyzer/cli/workspace.h"
 #include "analyzer/store/known.h"
-#include "parsers/model/error.h"
+#include "parsers/base/error.h"
 
 #include <sys/stat.h>
 

@@ -1,7 +1,7 @@
 #include "analyzer/runs/discover.h"
 
 #include "analyzer/base/folder.h"
-#include "parsers/model/error.h"
+#include "parsers/base/error.h"
 
 #include <errno.h>
 #include <fcntl.h>

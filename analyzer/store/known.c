@@ -1,6 +1,6 @@
 #include "analyzer/store/known.h"
 
-#include "parsers/model/error.h"
+#include "parsers/base/error.h"
 
 void known_recall(Store *store, const char *analysis, Found *file) {
     sqlite3_stmt *row =

@@ -1,7 +1,7 @@
 #include "parsers/bars/bar_reader.h"
 
 #include "parsers/bars/smoothing.h"
-#include "parsers/model/limits.h"
+#include "parsers/base/limits.h"
 
 enum {
     MOST_OPEN = 8,

@@ -1,6 +1,6 @@
 #include "parsers/bars/choice.h"
 
-#include "parsers/model/limits.h"
+#include "parsers/base/limits.h"
 
 enum {
     LEAST_BATCH_SIZE = 4, /* counts that are all multiples of this much count samples */

@@ -1,8 +1,8 @@
 /* Holds what the pages give, and looks words up in it. */
 #include "parsers/formats/catalog.h"
 
-#include "parsers/model/error.h"
-#include "parsers/model/limits.h"
+#include "parsers/base/error.h"
+#include "parsers/base/limits.h"
 
 static void cue_clear(gpointer cue) {
     regex_free(((Cue *)cue)->regex);

@@ -1,7 +1,7 @@
 #include "parsers/formats/format.h"
 
-#include "parsers/model/error.h"
-#include "parsers/model/limits.h"
+#include "parsers/base/error.h"
+#include "parsers/base/limits.h"
 #include "parsers/text/clock.h"
 
 typedef struct {

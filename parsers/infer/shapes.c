@@ -1,6 +1,6 @@
 #include "parsers/infer/shapes.h"
 
-#include "parsers/model/limits.h"
+#include "parsers/base/limits.h"
 #include "parsers/text/clock.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "parsers/io/decoder.h"
 
+#include "parsers/base/error.h"
 #include "parsers/io/input.h"
-#include "parsers/model/error.h"
 
 #include <errno.h>
 

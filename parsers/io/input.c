@@ -1,7 +1,7 @@
 #include "parsers/io/input.h"
 
-#include "parsers/model/error.h"
-#include "parsers/model/limits.h"
+#include "parsers/base/error.h"
+#include "parsers/base/limits.h"
 
 #include <archive.h>
 #include <errno.h>

@@ -1,9 +1,9 @@
 #include "parsers/io/records.h"
 
+#include "parsers/base/error.h"
+#include "parsers/base/limits.h"
 #include "parsers/io/decoder.h"
 #include "parsers/io/unwrap.h"
-#include "parsers/model/error.h"
-#include "parsers/model/limits.h"
 #include "parsers/structured/notebook.h"
 
 #define ESCAPE '\x1B'

@@ -1,7 +1,7 @@
 #include "parsers/lines/line_reader.h"
 
+#include "parsers/base/limits.h"
 #include "parsers/model/facts.h"
-#include "parsers/model/limits.h"
 #include "parsers/timing/stopwatch.h"
 
 enum {

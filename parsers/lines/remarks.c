@@ -1,7 +1,7 @@
 #include "parsers/lines/remarks.h"
 
+#include "parsers/base/limits.h"
 #include "parsers/model/facts.h"
-#include "parsers/model/limits.h"
 
 /* Cues past the 62nd share a bit; the top bit stands for naming an epoch. */
 enum {

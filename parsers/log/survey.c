@@ -1,8 +1,8 @@
 #include "parsers/log/survey.h"
 
+#include "parsers/base/error.h"
+#include "parsers/base/limits.h"
 #include "parsers/infer/infer.h"
-#include "parsers/model/error.h"
-#include "parsers/model/limits.h"
 
 enum {
     FIRST_LOOK = 256,

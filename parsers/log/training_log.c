@@ -1,10 +1,10 @@
 #include "parsers/log/training_log.h"
 
 #include "parsers/bars/choice.h"
+#include "parsers/base/error.h"
+#include "parsers/base/limits.h"
 #include "parsers/log/survey.h"
-#include "parsers/model/error.h"
 #include "parsers/model/facts.h"
-#include "parsers/model/limits.h"
 
 typedef struct {
     Source *source;

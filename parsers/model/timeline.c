@@ -1,6 +1,6 @@
 #include "parsers/model/timeline.h"
 
-#include "parsers/model/limits.h"
+#include "parsers/base/limits.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "parsers/structured/notebook.h"
 
-#include "parsers/model/error.h"
+#include "parsers/base/error.h"
 #include "parsers/text/span.h"
 
 #include <jansson.h>

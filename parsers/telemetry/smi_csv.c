@@ -1,6 +1,6 @@
 /* nvidia-smi --query-gpu=... --format=csv, and what spreadsheets and wrappers make of it. */
+#include "parsers/base/limits.h"
 #include "parsers/model/facts.h"
-#include "parsers/model/limits.h"
 #include "parsers/telemetry/smi_columns.h"
 #include "parsers/text/number.h"
 

@@ -1,5 +1,5 @@
 /* nvidia-smi dmon: blank-separated columns under a heading that starts with '#'. */
-#include "parsers/model/limits.h"
+#include "parsers/base/limits.h"
 #include "parsers/model/telemetry.h"
 #include "parsers/text/number.h"
 

@@ -1,6 +1,6 @@
 /* The plain nvidia-smi table, printed in a loop, or just its rows of figures. */
+#include "parsers/base/limits.h"
 #include "parsers/model/facts.h"
-#include "parsers/model/limits.h"
 #include "parsers/model/telemetry.h"
 #include "parsers/text/number.h"
 

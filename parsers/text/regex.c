@@ -1,7 +1,7 @@
 #include "parsers/text/regex.h"
 
-#include "parsers/model/error.h"
-#include "parsers/model/limits.h"
+#include "parsers/base/error.h"
+#include "parsers/base/limits.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>

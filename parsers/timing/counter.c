@@ -1,6 +1,6 @@
 #include "parsers/timing/counter.h"
 
-#include "parsers/model/limits.h"
+#include "parsers/base/limits.h"
 
 typedef enum {
     MOVE_REPEAT,

@@ -1,6 +1,6 @@
 #include "parsers/timing/stopwatch.h"
 
-#include "parsers/model/limits.h"
+#include "parsers/base/limits.h"
 
 /* Some steps and the time that they took. `seconds` is NAN if the reading does not tell. */
 typedef struct {

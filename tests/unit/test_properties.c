@@ -1,6 +1,6 @@
 /* Seeded properties of reading, over the samples. */
 #include "analyzer/detect/diagnose.h"
-#include "parsers/model/error.h"
+#include "parsers/base/error.h"
 #include "tests/unit/support.h"
 #include "tests/unit/testing.h"
 
