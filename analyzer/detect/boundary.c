@@ -11,8 +11,7 @@ static double wait_in(const Series *series, const Spike *spike) {
 
 static void give_first_batches(const Series *series, Pattern *loader) {
     double round =
-        figure_get(loader->figures, "slow_pace") +
-        figure_get(loader->figures, "period_steps") * figure_get(loader->figures, "healthy_pace");
+        loader->figures.slow_pace + loader->figures.period_steps * loader->figures.healthy_pace;
     for (guint s = 0; s < series->spikes->len; s++) {
         Spike *spike = series_spike(series, s);
         bool first_of_all = series->at[spike->index].flags & STARTS_ATTEMPT;
@@ -59,7 +58,7 @@ void detect_boundary(Series *series, Pattern *loader) {
     const Spike *last = members->pdata[members->len - 1];
     const Spike *focus = members->pdata[members->len / 2];
     Pattern *pattern =
-        series_add_pattern(series, "boundary", first->index, last->index, focus->index);
+        series_add_pattern(series, PATTERN_BOUNDARY, first->index, last->index, focus->index);
     Mean data = {0};
     for (guint m = 0; m < members->len; m++) {
         Spike *spike = members->pdata[m];
@@ -70,13 +69,12 @@ void detect_boundary(Series *series, Pattern *loader) {
         series_claim(series, &pattern->lost, spike, holds_more ? usual : wait_in(series, spike), 1);
         series_note_slow(series, pattern, spike->index);
     }
-    figure_set(pattern->figures, "wait_seconds", usual);
-    figure_set(pattern->figures, "healthy_pace", series->pace[focus->index]);
-    figure_set(pattern->figures, "data_share", mean_of(data));
-    figure_set_count(pattern->figures, "count", members->len);
-    figure_set_flag(pattern->figures, "tentative", waits->len < 2);
-    figure_set_flag(pattern->figures, "between_lines",
-                    !(series->at[focus->index].flags & OWN_CLOCK) &&
-                        series->timeline->basis == BASIS_TIMESTAMPS &&
-                        !series->heard[focus->index]);
+    pattern->figures.wait_seconds = usual;
+    pattern->figures.healthy_pace = series->pace[focus->index];
+    pattern->figures.data_share = mean_of(data);
+    pattern->figures.count = members->len;
+    pattern->figures.tentative = waits->len < 2;
+    pattern->figures.between_lines = !(series->at[focus->index].flags & OWN_CLOCK) &&
+                                     series->timeline->basis == BASIS_TIMESTAMPS &&
+                                     !series->heard[focus->index];
 }

@@ -57,19 +57,17 @@ void budget_draw_up(Series *series, Diagnosis *diagnosis) {
     for (guint p = series->patterns->len; p-- > 0;) {
         Pattern *pattern = series->patterns->pdata[p];
         Amount lost = amount_of(&pattern->lost, &steps);
-        if (g_str_equal(pattern->name, "message") || !isnan(pattern->share))
+        if (pattern_is(pattern, TRAIT_COSTLESS) || !isnan(pattern->share))
             continue;
         pattern->share = fmin(lost.seconds / wall, 1);
-        figure_set(pattern->figures, "lost_seconds", lost.seconds);
-        figure_set(pattern->figures, "lost_error", lost.error);
-        figure_set(pattern->figures, "speedup",
-                   pattern->share < 0.999 && series->timeline->basis != BASIS_DATA_TIMER
-                       ? 1 / (1 - pattern->share)
-                       : NAN);
+        pattern->figures.lost_seconds = lost.seconds;
+        pattern->figures.lost_error = lost.error;
+        pattern->figures.speedup =
+            pattern->share < 0.999 && series->timeline->basis != BASIS_DATA_TIMER
+                ? 1 / (1 - pattern->share)
+                : NAN;
         if (!(pattern->share >= LEAST_SHARE)) {
-            bool evaluates =
-                g_strcmp0(json_string_value(json_object_get(pattern->figures, "announced")),
-                          "evaluation") == 0;
+            bool evaluates = g_strcmp0(pattern->figures.announced, "evaluation") == 0;
             account_add(evaluates ? &series->evaluation : &unaccounted, &pattern->lost, 1);
             g_ptr_array_remove_index(series->patterns, p);
         }
@@ -79,8 +77,8 @@ void budget_draw_up(Series *series, Diagnosis *diagnosis) {
     diagnosis->budget[PART_EVALUATION] = amount_of(&series->evaluation, &steps);
     diagnosis->budget[PART_UNACCOUNTED] = amount_of(&unaccounted, &steps);
     Amount mean = amount_of(&training, &steps);
-    figure_set(diagnosis->summary, "wall_seconds", wall);
-    figure_set_count(diagnosis->summary, "steps", account_total(&steps));
-    figure_set(diagnosis->summary, "mean_seconds", mean.seconds / account_total(&steps));
-    figure_set(diagnosis->summary, "mean_error", mean.error);
+    diagnosis->summary.wall_seconds = wall;
+    diagnosis->summary.steps = account_total(&steps);
+    diagnosis->summary.mean_seconds = mean.seconds / account_total(&steps);
+    diagnosis->summary.mean_error = mean.error;
 }

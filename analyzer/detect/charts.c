@@ -1,47 +1,16 @@
+/* The charts of the step times: the whole run, and a close view of each pattern. */
 #include "analyzer/detect/charts.h"
 
-#include "analyzer/detect/gpus.h"
+#include "analyzer/detect/chart_points.h"
+#include "analyzer/detect/telemetry_charts.h"
 
 enum {
-    MOST_POINTS = 360,
     TEXT_COLUMNS = 60,
     PERIODS_SHOWN = 6,
     EPOCHS_SHOWN = 8,
     EPOCH_POINTS = 40,
     MOST_PHASES = 64
 };
-
-static void chart_clear(gpointer chart) {
-    g_array_unref(((Chart *)chart)->points);
-}
-
-static GArray *chart_add(GArray *charts, const char *name, const Pattern *pattern) {
-    Chart chart = {name, pattern, g_array_new(FALSE, FALSE, sizeof(Point))};
-    g_array_append_val(charts, chart);
-    return chart.points;
-}
-
-/* Gathers values into one point. */
-typedef struct {
-    Mean mean;
-    double peak;
-} Bucket;
-
-static void bucket_add(Bucket *bucket, double value, double weight) {
-    mean_add(&bucket->mean, value, weight);
-    bucket->peak = value > bucket->peak ? value : bucket->peak;
-}
-
-static void bucket_flush(Bucket *bucket, GArray *points, double x) {
-    if (bucket->mean.weight > 0)
-        g_array_append_vals(points, &(Point){x, (float)mean_of(bucket->mean), (float)bucket->peak},
-                            1);
-    *bucket = (Bucket){0};
-}
-
-static bool ends_bucket(guint i, guint count, guint buckets) {
-    return count <= buckets || (uint64_t)(i + 1) * buckets / count != (uint64_t)i * buckets / count;
-}
 
 /* Against the seconds of training so far. Fills `clocks` with the log's clock at each point. */
 static void chart_steps(GArray *points, GArray *clocks, const Series *series,
@@ -59,11 +28,11 @@ static void chart_steps(GArray *points, GArray *clocks, const Series *series,
             g_array_append_vals(clocks, &interval->clock, 1);
         }
         for (guint p = 0; p < patterns->len; p++) {
-            const Pattern *pattern = patterns->pdata[p];
+            Pattern *pattern = patterns->pdata[p];
             if (pattern->from_log && pattern->first == i)
-                figure_set(pattern->figures, "from_seconds", before);
+                pattern->figures.from_seconds = before;
             if (pattern->from_log && pattern->last == i)
-                figure_set(pattern->figures, "to_seconds", elapsed);
+                pattern->figures.to_seconds = elapsed;
         }
     }
 }
@@ -92,8 +61,7 @@ static void chart_closeup(GArray *points, const Series *series, guint from, guin
 }
 
 static void chart_period(GArray *charts, const Series *series, const Pattern *pattern) {
-    int period = (int)fmax(figure_get(pattern->figures, "period_steps"),
-                           figure_get(pattern->figures, "seen_period"));
+    int period = (int)fmax(pattern->figures.period_steps, pattern->figures.seen_period);
     double reach = fmin((double)period * PERIODS_SHOWN,
                         period <= TEXT_COLUMNS / 3
                             ? (double)TEXT_COLUMNS * (series->sampled ? series->stride : 1)
@@ -143,89 +111,25 @@ static void chart_epochs(GArray *points, const Series *series) {
     }
 }
 
-/* Where telemetry lies on the steps' axis. */
-typedef struct {
-    const GArray *steps, *clocks;
-    guint next;
-} Axis;
-
-static double place_on(Axis *axis, double clock) {
-    const double *clocks = (const double *)axis->clocks->data;
-    while (axis->next + 1 < axis->clocks->len && !(clocks[axis->next] >= clock))
-        axis->next++;
-    double x = g_array_index(axis->steps, Point, axis->next).x - (clocks[axis->next] - clock);
-    return x >= (axis->next ? g_array_index(axis->steps, Point, axis->next - 1).x - 1 : 0) &&
-                   clock <= clocks[axis->next]
-               ? x
-               : NAN;
-}
-
-/* `samples` are GpuSample or IoSample, which both open with their clock. `axis.steps` is NULL if
- * they are not lined up with the log: then x is their own seconds, or their number. */
-static void chart_samples(GArray *charts, const char *name, GArray *samples, size_t value_offset,
-                          Axis axis) {
-    GArray *points = chart_add(charts, name, NULL);
-    size_t size = g_array_get_element_size(samples);
-    Bucket bucket = {0};
-    double first_clock = NAN;
-    double x = 0;
-    for (guint i = 0; i < samples->len; i++) {
-        double clock = 0;
-        float value = 0;
-        memcpy(&clock, samples->data + i * size, sizeof clock);
-        memcpy(&value, samples->data + i * size + value_offset, sizeof value);
-        first_clock = i == 0 ? clock : first_clock;
-        double place = axis.steps           ? place_on(&axis, clock)
-                       : isnan(first_clock) ? i
-                                            : clock - first_clock;
-        if (!isnan(place)) {
-            bucket_add(&bucket, value, 1);
-            x = fmax(x, place); /* a coarse clock jitters */
-        }
-        if (ends_bucket(i, samples->len, MOST_POINTS))
-            bucket_flush(&bucket, points, x);
-    }
-    if (points->len < 2)
-        g_array_remove_index(charts, charts->len - 1);
-}
-
-static void chart_telemetry(GArray *charts, const Run *run, const GArray *steps,
-                            const GArray *clocks) {
-    g_autoptr(GArray) gpus = gpus_in_use(run->telemetry, NULL);
-    const Gpu *gpu = gpus_most_telling(gpus);
-    Axis axis = {run->gpu_aligned ? steps : NULL, clocks, 0};
-    if (gpu) {
-        chart_samples(charts, "gpu_util", gpu->samples, offsetof(GpuSample, value[GPU_UTIL]), axis);
-        chart_samples(charts, "gpu_clock", gpu->samples, offsetof(GpuSample, value[GPU_CLOCK]),
-                      axis);
-        chart_samples(charts, "gpu_memory", gpu->samples,
-                      offsetof(GpuSample, value[GPU_MEMORY_USED]), axis);
-    }
-    axis.steps = run->io_aligned ? steps : NULL;
-    chart_samples(charts, "io_wait", run->telemetry->io, offsetof(IoSample, value[IO_WAIT]), axis);
-    chart_samples(charts, "disk_busy", run->telemetry->io, offsetof(IoSample, value[IO_BUSY]),
-                  axis);
-}
-
 GArray *charts_make(const Run *run, const Series *series, const GPtrArray *patterns) {
-    GArray *charts = g_array_new(FALSE, FALSE, sizeof(Chart));
-    g_array_set_clear_func(charts, chart_clear);
+    GArray *charts = charts_new();
     g_autoptr(GArray) clocks = values_new();
     GArray *steps = series ? chart_add(charts, "steps", NULL) : NULL;
     if (series) {
         chart_steps(steps, clocks, series, patterns);
         const Spike *first = series->spikes->len ? series_spike(series, 0) : NULL;
-        bool dwarfs = first && first->index == 0 && series->count > 2 &&
-                      !patterns_find(patterns, "boundary"); /* warm-up would flatten the rest */
+        bool dwarfs =
+            first && first->index == 0 && series->count > 2 &&
+            !patterns_find(patterns, PATTERN_BOUNDARY); /* warm-up would flatten the rest */
         chart_closeup(chart_add(charts, "closeup", NULL), series, dwarfs, series->count);
     }
     for (guint p = 0; series && p < patterns->len; p++) {
         const Pattern *pattern = patterns->pdata[p];
-        if (g_str_equal(pattern->name, "periodic"))
+        if (pattern->kind == PATTERN_PERIODIC)
             chart_period(charts, series, pattern);
-        if (g_str_equal(pattern->name, "ramp"))
+        if (pattern->kind == PATTERN_RAMP)
             chart_epochs(chart_add(charts, "epochs", pattern), series);
     }
-    chart_telemetry(charts, run, steps, clocks);
+    telemetry_charts_add(charts, run, steps, clocks);
     return charts;
 }

@@ -67,7 +67,7 @@ static double median_pace(const Series *series) {
     return quantile_of(middle, middle->len > 1 ? (double)rank / (middle->len - 1) : 0);
 }
 
-static void summarise(const Series *series, json_t *summary) {
+static void summarise(const Series *series, Figures *summary) {
     const Timeline *timeline = series->timeline;
     guint epochs = 0;
     Mean timer = {0};
@@ -79,55 +79,50 @@ static void summarise(const Series *series, json_t *summary) {
         has_data |= !isnan(interval->data_seconds);
     }
     double median = median_pace(series);
-    figure_set_text(summary, "basis", basis_name(timeline->basis));
-    figure_set(summary, "median_seconds", median);
-    figure_set(summary, "step_seconds",
-               timeline->unit == UNIT_STEP && timeline->basis != BASIS_DATA_TIMER ? median : NAN);
-    figure_set(summary, "timer_seconds", mean_of(timer));
-    figure_set_count(summary, "measurements", series->count);
-    figure_set_count(summary, "first_step", (double)series->at[0].step - series->at[0].steps + 1);
-    figure_set_count(summary, "last_step", series->at[series->count - 1].step);
-    figure_set_count(summary, "epochs", epochs ? (double)epochs : NAN);
-    figure_set_count(summary, "attempts", series->attempts->len);
-    figure_set_count(summary, "stride", series->stride);
-    figure_set_count(summary, "ranks",
-                     timeline->ranks->len > 1 ? (double)timeline->ranks->len : NAN);
-    figure_set_flag(summary, "sampled", series->sampled);
-    figure_set_flag(summary, "has_data_time", has_data);
+    summary->basis = basis_name(timeline->basis);
+    summary->median_seconds = median;
+    summary->step_seconds =
+        timeline->unit == UNIT_STEP && timeline->basis != BASIS_DATA_TIMER ? median : NAN;
+    summary->timer_seconds = mean_of(timer);
+    summary->measurements = series->count;
+    summary->first_step = (double)series->at[0].step - series->at[0].steps + 1;
+    summary->last_step = series->at[series->count - 1].step;
+    summary->epochs = epochs ? (double)epochs : NAN;
+    summary->attempts = series->attempts->len;
+    summary->stride = series->stride;
+    summary->ranks = timeline->ranks->len > 1 ? (double)timeline->ranks->len : NAN;
+    summary->sampled = series->sampled;
+    summary->has_data_time = has_data;
 }
 
 static void locate(const Series *series, const Run *run, Pattern *pattern) {
-    json_t *figures = pattern->figures;
+    Figures *figures = &pattern->figures;
     const Interval *first = &series->at[pattern->first];
-    if (!json_object_get(figures, "first_step"))
-        figure_set_count(figures, "first_step", (double)first->step - first->steps + 1);
-    bool speeds_up = json_object_get(figures, "speeds_up"); /* then the new pace is what follows */
-    figure_set_count(figures, "last_step",
-                     series->at[speeds_up ? series->count - 1 : pattern->last].step);
+    if (isnan(figures->first_step))
+        figures->first_step = (double)first->step - first->steps + 1;
+    bool speeds_up = figures->speeds_up; /* then the new pace is what follows */
+    figures->last_step = series->at[speeds_up ? series->count - 1 : pattern->last].step;
     const Interval *focus = &series->at[pattern->focus];
     if (focus->epoch != NO_EPOCH && focus->epoch_step != focus->step) {
-        figure_set_count(figures, "epoch", focus->epoch);
-        figure_set_count(
-            figures, "epoch_step",
-            fmax(focus->epoch_step - (g_str_equal(pattern->name, "shift") ? focus->steps - 1 : 0),
-                 0));
+        figures->epoch = focus->epoch;
+        figures->epoch_step =
+            fmax(focus->epoch_step - (pattern->kind == PATTERN_SHIFT ? focus->steps - 1 : 0), 0);
     }
-    figure_set(figures, "ratio",
-               figure_get(figures, "slow_pace") / figure_get(figures, "healthy_pace"));
-    figure_set_count(figures, "workers", series->workers >= 0 ? (double)series->workers : NAN);
+    figures->ratio = figures->slow_pace / figures->healthy_pace;
+    figures->workers = series->workers >= 0 ? (double)series->workers : NAN;
     int accumulation = facts_integer(run->facts, "accumulation");
-    figure_set_count(figures, "accumulation", accumulation > 1 ? (double)accumulation : NAN);
+    figures->accumulation = accumulation > 1 ? (double)accumulation : NAN;
 }
 
 static void need_quotes(Diagnosis *diagnosis, const Series *series, const Pattern *pattern) {
-    if (pattern && g_str_equal(pattern->name, "straggler"))
+    if (pattern && pattern->kind == PATTERN_STRAGGLER)
         return; /* the lines are another rank's */
     guint focus = pattern ? pattern->focus : series->count / 2;
-    guint reach = !pattern ? 1 : g_str_equal(pattern->name, "message") ? 0 : QUOTED_EACH_SIDE;
+    guint reach = !pattern ? 1 : pattern->kind == PATTERN_MESSAGE ? 0 : QUOTED_EACH_SIDE;
     if (pattern && pattern->record)
         g_array_append_vals(diagnosis->quoted, &(QuoteNeed){pattern, pattern->record}, 1);
     for (guint k = 0; k <= 2 * reach; k++) {
-        bool spread = pattern && g_str_equal(pattern->name, "drift");
+        bool spread = pattern && pattern->kind == PATTERN_DRIFT;
         guint i = spread ? pattern->first + (guint)((uint64_t)(pattern->last - pattern->first) *
                                                     (2 * k + 1) / (4 * reach + 1))
                          : focus + k - reach;
@@ -145,7 +140,7 @@ static int costliest_first(gconstpointer left, gconstpointer right) {
 
 Diagnosis *diagnose(const Run *run) {
     Diagnosis *diagnosis = g_new0(Diagnosis, 1);
-    diagnosis->summary = json_object();
+    diagnosis->summary = figures_unknown();
     diagnosis->patterns = patterns_new();
     diagnosis->quoted = g_array_new(FALSE, FALSE, sizeof(QuoteNeed));
     g_autoptr(Series) series =
@@ -156,7 +151,7 @@ Diagnosis *diagnose(const Run *run) {
     if (series) {
         run_detectors(series);
         budget_draw_up(series, diagnosis);
-        summarise(series, diagnosis->summary);
+        summarise(series, &diagnosis->summary);
         need_quotes(diagnosis, series, NULL);
         for (guint p = 0; p < diagnosis->patterns->len; p++) {
             locate(series, run, diagnosis->patterns->pdata[p]);
@@ -164,9 +159,9 @@ Diagnosis *diagnose(const Run *run) {
         }
         work_share =
             (diagnosis->budget[PART_STARTUP].seconds + diagnosis->budget[PART_EVALUATION].seconds) /
-            figure_get(diagnosis->summary, "wall_seconds");
+            diagnosis->summary.wall_seconds;
     }
-    detect_hardware(run, diagnosis->patterns, work_share, diagnosis->summary);
+    detect_hardware(run, diagnosis->patterns, work_share, &diagnosis->summary);
     diagnosis->is_enough =
         series ? series->count >= FEW_INTERVALS
                : run->telemetry->gpu->len + run->telemetry->io->len >= FEW_INTERVALS;
@@ -177,7 +172,6 @@ Diagnosis *diagnose(const Run *run) {
 
 void diagnosis_free(Diagnosis *diagnosis) {
     if (diagnosis) {
-        json_decref(diagnosis->summary);
         g_array_unref(diagnosis->charts);
         g_array_unref(diagnosis->quoted);
         g_ptr_array_unref(diagnosis->patterns);

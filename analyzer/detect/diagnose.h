@@ -18,7 +18,7 @@ typedef enum {
 } BudgetPart;
 
 typedef struct {
-    json_t *summary;     /* figures of the whole run */
+    Figures summary;     /* of the whole run */
     GPtrArray *patterns; /* of Pattern, costliest first */
     GArray *charts;
     Amount budget[PART_COUNT]; /* with the patterns' seconds, these add up to the wall time */

@@ -42,19 +42,21 @@ static void side_add(Side *side, const GpuSample *sample, bool throttled) {
         side->reasons |= sample->reasons;
 }
 
-static void side_publish(json_t *figures, const Side *side, const char *suffix) {
-    const struct {
-        const char *name;
-        Mean mean;
-    } measures[] = {
-        {"gpu_idle", side->idle}, {"throttled", side->throttled},     {"util", side->util},
-        {"memory", side->memory}, {"temperature", side->temperature}, {"power", side->power},
-        {"clock", side->clock},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(measures); i++) {
-        g_autofree char *name = g_strconcat(measures[i].name, suffix, NULL);
-        figure_set(figures, name, mean_of(measures[i].mean));
-    }
+static void publish_sides(Figures *figures, const Side *during, const Side *before) {
+    figures->gpu_idle = mean_of(during->idle);
+    figures->gpu_idle_before = mean_of(before->idle);
+    figures->throttled = mean_of(during->throttled);
+    figures->throttled_before = mean_of(before->throttled);
+    figures->util = mean_of(during->util);
+    figures->util_before = mean_of(before->util);
+    figures->memory = mean_of(during->memory);
+    figures->memory_before = mean_of(before->memory);
+    figures->temperature = mean_of(during->temperature);
+    figures->temperature_before = mean_of(before->temperature);
+    figures->power = mean_of(during->power);
+    figures->power_before = mean_of(before->power);
+    figures->clock = mean_of(during->clock);
+    figures->clock_before = mean_of(before->clock);
 }
 
 /* The largest rise between two samples, as a share of the whole range: near 1 for a newcomer,
@@ -74,7 +76,7 @@ static const char *reason_name(int reasons) {
                                                                  : NULL;
 }
 
-void evidence_from_gpu(json_t *figures, const Gpu *gpu, const GArray *slow) {
+void evidence_from_gpu(Figures *figures, const Gpu *gpu, const GArray *slow) {
     double low = gpu_quantile(gpu, GPU_MEMORY_USED, true, 0.08);
     double high = gpu_quantile(gpu, GPU_MEMORY_USED, true, 0.95);
     Side sides[2] = {0};
@@ -91,14 +93,13 @@ void evidence_from_gpu(json_t *figures, const Gpu *gpu, const GArray *slow) {
         if (is_slow || slow || !(sample->value[GPU_MEMORY_USED] < low))
             side_add(&sides[is_slow], sample, throttled);
     }
-    side_publish(figures, &sides[true], "");
-    side_publish(figures, &sides[false], "_before");
-    figure_set(figures, "memory_jump", memory_jump(gpu, high - low));
-    figure_set(figures, "memory_total", gpu_quantile(gpu, GPU_MEMORY_TOTAL, false, 0.5));
-    figure_set(figures, "clock_max", gpu_quantile(gpu, GPU_CLOCK_MAX, false, 0.5));
-    figure_set(figures, "power_limit", gpu_quantile(gpu, GPU_POWER_LIMIT, false, 0.5));
-    figure_set_text(figures, "throttle_reason", reason_name(sides[true].reasons));
-    figure_set_count(figures, "gpu_index", gpu->id);
+    publish_sides(figures, &sides[true], &sides[false]);
+    figures->memory_jump = memory_jump(gpu, high - low);
+    figures->memory_total = gpu_quantile(gpu, GPU_MEMORY_TOTAL, false, 0.5);
+    figures->clock_max = gpu_quantile(gpu, GPU_CLOCK_MAX, false, 0.5);
+    figures->power_limit = gpu_quantile(gpu, GPU_POWER_LIMIT, false, 0.5);
+    figures->throttle_reason = reason_name(sides[true].reasons);
+    figures->gpu_index = gpu->id;
 }
 
 /* NAN where the sample cannot tell. */
@@ -112,17 +113,10 @@ static double disk_holds_up(const float *value) {
             (value[IO_READ] < TRICKLE_BYTES && !(value[IO_LATENCY] < 1 && value[IO_LATENCY] > 0)));
 }
 
-void evidence_from_io(json_t *figures, const GArray *samples, const Window *span,
+void evidence_from_io(Figures *figures, const GArray *samples, const Window *span,
                       const GArray *slow) {
-    static const struct {
-        const char *name;
-        IoMeasure measure;
-    } measures[] = {
-        {"io_wait", IO_WAITER_WAIT}, {"io_waiters", IO_WAITERS},   {"io_task_read", IO_WAITER_READ},
-        {"disk_busy", IO_BUSY},      {"disk_latency", IO_LATENCY}, {"disk_read", IO_READ},
-    };
     Mean held[2] = {0};
-    Mean means[G_N_ELEMENTS(measures)] = {0};
+    Mean means[IO_MEASURES] = {0};
     for (guint i = 0; i < samples->len; i++) {
         const IoSample *sample = &g_array_index(samples, IoSample, i);
         if (span && !(sample->clock >= span->from && sample->clock <= span->to))
@@ -130,11 +124,15 @@ void evidence_from_io(json_t *figures, const GArray *samples, const Window *span
         bool is_slow = !slow || is_within(slow, sample->clock);
         double holds_up = disk_holds_up(sample->value);
         mean_add(&held[is_slow], holds_up, 1);
-        for (size_t m = 0; is_slow && holds_up > 0 && m < G_N_ELEMENTS(measures); m++)
-            mean_add(&means[m], sample->value[measures[m].measure], 1);
+        for (IoMeasure m = 0; is_slow && holds_up > 0 && m < IO_MEASURES; m++)
+            mean_add(&means[m], sample->value[m], 1);
     }
-    figure_set(figures, "disk_wait", mean_of(held[true]));
-    figure_set(figures, "disk_wait_before", mean_of(held[false]));
-    for (size_t m = 0; m < G_N_ELEMENTS(measures); m++)
-        figure_set(figures, measures[m].name, mean_of(means[m]));
+    figures->disk_wait = mean_of(held[true]);
+    figures->disk_wait_before = mean_of(held[false]);
+    figures->io_wait = mean_of(means[IO_WAITER_WAIT]);
+    figures->io_waiters = mean_of(means[IO_WAITERS]);
+    figures->io_task_read = mean_of(means[IO_WAITER_READ]);
+    figures->disk_busy = mean_of(means[IO_BUSY]);
+    figures->disk_latency = mean_of(means[IO_LATENCY]);
+    figures->disk_read = mean_of(means[IO_READ]);
 }

@@ -5,8 +5,8 @@
 
 /* `slow` (of Window) says when, by the samples' own clock. If it is NULL the samples cannot be
  * lined up, and are divided by what they themselves show. */
-void evidence_from_gpu(json_t *figures, const Gpu *gpu, const GArray *slow);
+void evidence_from_gpu(Figures *figures, const Gpu *gpu, const GArray *slow);
 
 /* `span` limits the samples by clock, or is NULL. */
-void evidence_from_io(json_t *figures, const GArray *samples, const Window *span,
+void evidence_from_io(Figures *figures, const GArray *samples, const Window *span,
                       const GArray *slow);

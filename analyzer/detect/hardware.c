@@ -25,49 +25,41 @@ typedef struct {
     bool explains_throttle, explains_memory, explains_disk;
 } Inquiry;
 
-static bool is_lasting(const Pattern *pattern) {
-    return g_str_equal(pattern->name, "shift") || g_str_equal(pattern->name, "drift") ||
-           g_str_equal(pattern->name, "ramp");
-}
-
 static void support(Inquiry *inquiry, Pattern *pattern) {
     const Run *run = inquiry->run;
     g_autoptr(GArray) throughout = g_array_new(FALSE, FALSE, sizeof(Window));
     if (inquiry->gpu)
-        evidence_from_gpu(pattern->figures, inquiry->gpu,
-                          run->gpu_aligned      ? pattern->slow
-                          : is_lasting(pattern) ? NULL
-                                                : throughout);
-    evidence_from_io(pattern->figures, run->telemetry->io, run->io_aligned ? &inquiry->span : NULL,
+        evidence_from_gpu(&pattern->figures, inquiry->gpu,
+                          run->gpu_aligned                     ? pattern->slow
+                          : pattern_is(pattern, TRAIT_LASTING) ? NULL
+                                                               : throughout);
+    evidence_from_io(&pattern->figures, run->telemetry->io, run->io_aligned ? &inquiry->span : NULL,
                      run->io_aligned ? pattern->slow : NULL);
-    figure_set_flag(pattern->figures, "aligned",
-                    run->gpu_aligned || (!inquiry->gpu && run->io_aligned));
+    pattern->figures.aligned = run->gpu_aligned || (!inquiry->gpu && run->io_aligned);
     if (!(pattern->share >= SERIOUS_SHARE))
         return;
-    const json_t *figures = pattern->figures;
+    const Figures *figures = &pattern->figures;
     inquiry->lost_share += pattern->share;
     inquiry->explains_throttle |=
-        (is_lasting(pattern) || g_str_equal(pattern->name, "straggler")) &&
-        figure_get(figures, "throttled") >= 0.4 &&
-        !(figure_get(figures, "throttled_before") > figure_get(figures, "throttled") - 0.3);
+        (pattern_is(pattern, TRAIT_LASTING) || pattern->kind == PATTERN_STRAGGLER) &&
+        figures->throttled >= 0.4 && !(figures->throttled_before > figures->throttled - 0.3);
     inquiry->explains_memory |=
-        is_lasting(pattern) &&
-        figure_get(figures, "memory") > 1.05 * figure_get(figures, "memory_before");
-    inquiry->explains_disk |= figure_get(figures, "disk_wait") >= 0.3;
+        pattern_is(pattern, TRAIT_LASTING) && figures->memory > 1.05 * figures->memory_before;
+    inquiry->explains_disk |= figures->disk_wait >= 0.3;
 }
 
-static Pattern *add_finding(const Inquiry *inquiry, const char *name, double share, const Gpu *gpu,
+static Pattern *add_finding(const Inquiry *inquiry, PatternKind kind, double share, const Gpu *gpu,
                             const GArray *slow) {
     const Run *run = inquiry->run;
-    Pattern *pattern = pattern_add(inquiry->patterns, name);
+    Pattern *pattern = pattern_add(inquiry->patterns, kind);
     pattern->share = share;
     if (gpu)
-        evidence_from_gpu(pattern->figures, gpu, slow);
-    evidence_from_io(pattern->figures, run->telemetry->io, run->io_aligned ? &inquiry->span : NULL,
+        evidence_from_gpu(&pattern->figures, gpu, slow);
+    evidence_from_io(&pattern->figures, run->telemetry->io, run->io_aligned ? &inquiry->span : NULL,
                      NULL);
     guint samples = gpu ? gpu->samples->len : run->telemetry->io->len;
-    figure_set_count(pattern->figures, "count", samples);
-    figure_set_flag(pattern->figures, "tentative", samples < LEAST_SAMPLES);
+    pattern->figures.count = samples;
+    pattern->figures.tentative = samples < LEAST_SAMPLES;
     return pattern;
 }
 
@@ -88,11 +80,12 @@ static void look_for_idling(Inquiry *inquiry, double work_share) {
     if (idle.weight < 3 || unexplained < (inquiry->lost_share > 0 ? 2 : 1) * LEAST_IDLE_SHARE)
         return;
     g_autoptr(GArray) throughout = g_array_new(FALSE, FALSE, sizeof(Window));
-    Pattern *pattern = add_finding(inquiry, "gpu-idle", unexplained, inquiry->gpu, throughout);
-    figure_set(pattern->figures, "gpu_idle", mean_of(idle));
-    figure_set(pattern->figures, "util", mean_of(util));
-    figure_set_flag(pattern->figures, "steadily_low", !dips);
-    inquiry->explains_disk |= figure_get(pattern->figures, "disk_wait") >= 0.3;
+    Pattern *pattern =
+        add_finding(inquiry, PATTERN_GPU_IDLE, unexplained, inquiry->gpu, throughout);
+    pattern->figures.gpu_idle = mean_of(idle);
+    pattern->figures.util = mean_of(util);
+    pattern->figures.steadily_low = !dips;
+    inquiry->explains_disk |= pattern->figures.disk_wait >= 0.3;
 }
 
 /* The others wait for the slowest card at every step. */
@@ -113,11 +106,12 @@ static bool look_for_straggler(const Inquiry *inquiry) {
     if (!slowest || slowest->samples->len < LEAST_SAMPLES || !(least <= LAGGING_CLOCK * usual))
         return false;
     g_autoptr(GArray) throughout = g_array_new(FALSE, FALSE, sizeof(Window));
-    Pattern *pattern = add_finding(inquiry, "straggler", 1 - least / usual, slowest, throughout);
-    figure_set(pattern->figures, "clock_before", usual);
-    figure_set(pattern->figures, "throttled", slowest->throttled);
-    figure_set_count(pattern->figures, "count", inquiry->gpus->len);
-    figure_set_flag(pattern->figures, "by_gpu", true);
+    Pattern *pattern =
+        add_finding(inquiry, PATTERN_STRAGGLER, 1 - least / usual, slowest, throughout);
+    pattern->figures.clock_before = usual;
+    pattern->figures.throttled = slowest->throttled;
+    pattern->figures.count = inquiry->gpus->len;
+    pattern->figures.by_gpu = true;
     return true;
 }
 
@@ -148,22 +142,23 @@ static void look_at_memory(const Inquiry *inquiry) {
     if (!leaks && !(mean_of(full) >= SERIOUS_SHARE))
         return;
     Pattern *pattern =
-        add_finding(inquiry, "gpu-memory", spills ? mean_of(full) : NOTE_SHARE, gpu, NULL);
-    figure_set(pattern->figures, "full_share", mean_of(full));
-    figure_set(pattern->figures, "memory_before", low);
-    figure_set(pattern->figures, "memory", gpu_quantile(gpu, GPU_MEMORY_USED, false, 0.98));
-    figure_set_flag(pattern->figures, "spills", spills);
-    figure_set_flag(pattern->figures, "growing", leaks);
+        add_finding(inquiry, PATTERN_GPU_MEMORY, spills ? mean_of(full) : NOTE_SHARE, gpu, NULL);
+    pattern->figures.full_share = mean_of(full);
+    if (!isnan(low))
+        pattern->figures.memory_before = low;
+    pattern->figures.memory = gpu_quantile(gpu, GPU_MEMORY_USED, false, 0.98);
+    pattern->figures.spills = spills;
+    pattern->figures.growing = leaks;
 }
 
 static void look_at_disk(const Inquiry *inquiry) {
-    Pattern *pattern = add_finding(inquiry, "disk-wait", NAN, NULL, NULL);
-    pattern->share = figure_get(pattern->figures, "disk_wait");
+    Pattern *pattern = add_finding(inquiry, PATTERN_DISK_WAIT, NAN, NULL, NULL);
+    pattern->share = pattern->figures.disk_wait;
     if (!(pattern->share >= NOTE_SHARE))
         g_ptr_array_remove(inquiry->patterns, pattern);
 }
 
-static void summarise(const Inquiry *inquiry, json_t *summary) {
+static void summarise(const Inquiry *inquiry, Figures *summary) {
     const Telemetry *telemetry = inquiry->run->telemetry;
     g_autoptr(GHashTable) ids = g_hash_table_new(g_int_hash, g_int_equal);
     Mean util = {0};
@@ -181,24 +176,22 @@ static void summarise(const Inquiry *inquiry, json_t *summary) {
         read_peak = fmax(read_peak, value[IO_TASK_READ]);
         tells_wait |= !isnan(value[IO_WAIT]) || !isnan(value[IO_BUSY]);
     }
-    figure_set_count(summary, "gpu_count",
-                     telemetry->gpu->len ? (double)g_hash_table_size(ids) : NAN);
-    figure_set_count(summary, "gpu_samples", telemetry->gpu->len);
-    figure_set_count(summary, "io_samples", telemetry->io->len);
-    figure_set(summary, "util_mean", mean_of(util));
-    figure_set(summary, "util_in_job", inquiry->gpu ? inquiry->gpu->util : NAN);
-    figure_set(summary, "read_peak_bytes_per_s", read_peak);
-    figure_set_flag(summary, "gpu_timed",
-                    telemetry->gpu->len &&
-                        !isnan(g_array_index(telemetry->gpu, GpuSample, 0).clock));
-    figure_set_flag(summary, "io_timed",
-                    telemetry->io->len && !isnan(g_array_index(telemetry->io, IoSample, 0).clock));
-    figure_set_flag(summary, "gpu_unused", util.weight > 0 && !inquiry->gpu);
-    figure_set_flag(summary, "has_gpu_clocks", tells_clock && inquiry->gpu);
-    figure_set_flag(summary, "has_disk_wait", tells_wait);
+    summary->gpu_count = telemetry->gpu->len ? (double)g_hash_table_size(ids) : NAN;
+    summary->gpu_samples = telemetry->gpu->len;
+    summary->io_samples = telemetry->io->len;
+    summary->util_mean = mean_of(util);
+    summary->util_in_job = inquiry->gpu ? inquiry->gpu->util : NAN;
+    summary->read_peak_bytes_per_s = read_peak;
+    summary->gpu_timed =
+        telemetry->gpu->len && !isnan(g_array_index(telemetry->gpu, GpuSample, 0).clock);
+    summary->io_timed =
+        telemetry->io->len && !isnan(g_array_index(telemetry->io, IoSample, 0).clock);
+    summary->gpu_unused = util.weight > 0 && !inquiry->gpu;
+    summary->has_gpu_clocks = tells_clock && inquiry->gpu;
+    summary->has_disk_wait = tells_wait;
 }
 
-void detect_hardware(const Run *run, GPtrArray *patterns, double work_share, json_t *summary) {
+void detect_hardware(const Run *run, GPtrArray *patterns, double work_share, Figures *summary) {
     Inquiry inquiry = {.run = run, .patterns = patterns, .span = {INFINITY, -INFINITY}};
     const GArray *steps = run->timeline->steps;
     for (guint i = 0; (run->gpu_aligned || run->io_aligned) && i < steps->len; i++) {
@@ -214,10 +207,11 @@ void detect_hardware(const Run *run, GPtrArray *patterns, double work_share, jso
         support(&inquiry, patterns->pdata[p]);
     if (inquiry.gpu) {
         look_for_idling(&inquiry, work_share);
-        bool explained = inquiry.explains_throttle ||
-                         (!patterns_find(patterns, "straggler") && look_for_straggler(&inquiry));
+        bool explained =
+            inquiry.explains_throttle ||
+            (!patterns_find(patterns, PATTERN_STRAGGLER) && look_for_straggler(&inquiry));
         if (!explained && inquiry.gpu->throttled >= LEAST_THROTTLED_SHARE)
-            add_finding(&inquiry, "gpu-throttle", inquiry.gpu->throttled, inquiry.gpu, NULL);
+            add_finding(&inquiry, PATTERN_GPU_THROTTLE, inquiry.gpu->throttled, inquiry.gpu, NULL);
         if (!inquiry.explains_memory)
             look_at_memory(&inquiry);
     }

@@ -6,4 +6,4 @@
 #include "analyzer/runs/run.h"
 
 /* The patterns' shares must be set. */
-void detect_hardware(const Run *run, GPtrArray *patterns, double work_share, json_t *summary);
+void detect_hardware(const Run *run, GPtrArray *patterns, double work_share, Figures *summary);

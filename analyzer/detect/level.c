@@ -19,10 +19,16 @@ static const double CLIFF_RATIO =
 static const double PLAIN_RATIO = 2; /* with few points, only such a contrast counts */
 static const double HEALTHY_SHARE = 0.1; /* a shorter fast stretch is a fluke, not the true pace */
 
+/* The most that one attempt has lost to each kind of pattern so far. */
+typedef struct {
+    double seconds[PATTERN_KINDS];
+} Costliest;
+
 /* An attempt's pace, at a size that the searches can afford. */
 typedef struct {
     Series *series;
     Attempt *attempt;
+    Costliest *costliest;
     guint block; /* intervals a point */
     size_t count;
     double *step, *pace, *log_pace;
@@ -69,12 +75,13 @@ static Points gather(Series *series, Attempt *attempt) {
 
 /* Several attempts' changes make one finding, which the costliest describes. Returns the pattern
  * if this attempt is that one so far. */
-static Pattern *charge(const Points *points, const char *name, guint first, guint last,
+static Pattern *charge(const Points *points, PatternKind kind, guint first, guint last,
                        guint focus) {
     Series *series = points->series;
     const Attempt *attempt = points->attempt;
-    Pattern *pattern = patterns_find(series->patterns, name);
-    pattern = pattern ? pattern : series_add_pattern(series, name, first, last, focus);
+    Pattern *pattern = patterns_find(series->patterns, kind);
+    bool is_first = !pattern;
+    pattern = pattern ? pattern : series_add_pattern(series, kind, first, last, focus);
     double before = account_total(&pattern->lost);
     double worst = attempt->healthy;
     for (guint i = attempt->from; i < attempt->to; i++)
@@ -89,19 +96,18 @@ static Pattern *charge(const Points *points, const char *name, guint first, guin
             series_note_slow(series, pattern, i);
     }
     double cost = account_total(&pattern->lost) - before;
-    if (cost <= figure_get(pattern->figures, "attempt_seconds"))
+    if (!is_first && cost <= points->costliest->seconds[kind])
         return NULL;
-    *pattern = (Pattern){name, pattern->figures, pattern->lost, NAN, true, first, last, focus,
+    *pattern = (Pattern){kind, figures_unknown(), pattern->lost, NAN, true, first, last, focus,
                          0,    pattern->slow};
-    json_object_clear(pattern->figures);
-    double slow_pace =
-        g_str_equal(name, "drift") ? worst : mean_of(pace_over(series, first, last + 1));
-    figure_set(pattern->figures, "attempt_seconds", cost);
-    figure_set(pattern->figures, "healthy_pace", attempt->healthy);
-    figure_set(pattern->figures, "slow_pace", slow_pace);
-    figure_set(pattern->figures, "data_share",
-               CLAMP((mean_of(data[1]) - mean_of(data[0])) / (slow_pace - attempt->healthy), 0, 1));
-    figure_set_flag(pattern->figures, "tentative", points->count < FEW_INTERVALS);
+    double slow_pace = kind == PATTERN_DRIFT ? worst : mean_of(pace_over(series, first, last + 1));
+    points->costliest->seconds[kind] = cost;
+    pattern->figures.attempt_seconds = cost;
+    pattern->figures.healthy_pace = attempt->healthy;
+    pattern->figures.slow_pace = slow_pace;
+    pattern->figures.data_share =
+        CLAMP((mean_of(data[1]) - mean_of(data[0])) / (slow_pace - attempt->healthy), 0, 1);
+    pattern->figures.tentative = points->count < FEW_INTERVALS;
     return pattern;
 }
 
@@ -188,21 +194,20 @@ static void describe_shift(const Series *series, Pattern *pattern, const Attempt
                            guint settled, size_t stretches) {
     bool begins_slow = pattern->first == settled;
     const Interval *changed = &series->at[pattern->focus];
-    figure_set_count(pattern->figures, "first_step", (double)changed->step - changed->steps + 1);
-    figure_set_count(pattern->figures, "count", (double)stretches);
+    pattern->figures.first_step = (double)changed->step - changed->steps + 1;
+    pattern->figures.count = (double)stretches;
     if ((double)changed->step - changed[-1].step >
         3.0 * series->stride + 3) { /* a gap in a paste */
-        figure_set_count(pattern->figures, "unseen_from", changed[-1].step);
-        figure_set_count(pattern->figures, "unseen_until", changed->step);
+        pattern->figures.unseen_from = changed[-1].step;
+        pattern->figures.unseen_until = changed->step;
     }
-    figure_set_flag(pattern->figures, "speeds_up", begins_slow);
-    figure_set_flag(pattern->figures, "returns", !begins_slow && pattern->last + 1 < attempt->to);
-    figure_set_flag(pattern->figures, "at_epoch_start", changed->flags & STARTS_EPOCH);
-    figure_set_flag(pattern->figures, "first_epoch_only",
-                    begins_slow && changed->epoch != NO_EPOCH &&
-                        changed[-1].epoch == series->at[settled].epoch &&
-                        changed[MIN(2, attempt->to - 1 - pattern->focus)].epoch !=
-                            changed[-1].epoch);
+    pattern->figures.speeds_up = begins_slow;
+    pattern->figures.returns = !begins_slow && pattern->last + 1 < attempt->to;
+    pattern->figures.at_epoch_start = changed->flags & STARTS_EPOCH;
+    pattern->figures.first_epoch_only =
+        begins_slow && changed->epoch != NO_EPOCH &&
+        changed[-1].epoch == series->at[settled].epoch &&
+        changed[MIN(2, attempt->to - 1 - pattern->focus)].epoch != changed[-1].epoch;
 }
 
 /* Where the slow stretch sets in or, if it is the beginning, where it ends. */
@@ -248,12 +253,12 @@ static void settle_shift(const Points *points, const Segments *segments, bool su
                       stretch.pace + (plateaus[p].pace - attempt->healthy) * plateaus[p].steps, 0};
         worst = stretch.pace > worst.pace ? stretch : worst;
     }
-    Pattern *pattern = stretches ? charge(points, "shift", worst.from, worst.to - 1,
+    Pattern *pattern = stretches ? charge(points, PATTERN_SHIFT, worst.from, worst.to - 1,
                                           sharpest_change(plateaus, count, worst))
                                  : NULL;
     if (pattern) {
         describe_shift(series, pattern, attempt, plateaus[0].from, stretches);
-        figure_set_flag(pattern->figures, "gradual", !sudden);
+        pattern->figures.gradual = !sudden;
     }
 }
 
@@ -285,14 +290,14 @@ static void settle_drift(const Points *points, Line line) {
         fmax(mean_of(rise), 1e-12);
     for (guint i = attempt->from; i < attempt->to; i++)
         series->level[i] = (float)(attempt->healthy + scale * series->level[i]);
-    Pattern *pattern = charge(points, "drift", attempt->from, attempt->to - 1, attempt->to - 1);
+    Pattern *pattern =
+        charge(points, PATTERN_DRIFT, attempt->from, attempt->to - 1, attempt->to - 1);
     if (pattern) {
         double late =
             mean_between(points->pace, points->count - MAX(points->count / 20, 1), points->count);
         int epochs = series->at[attempt->to - 1].epoch - series->at[attempt->from].epoch;
-        figure_set(pattern->figures, "slow_pace", late);
-        figure_set_flag(pattern->figures, "may_be_ramp",
-                        epochs < 2 && series->timeline->unit != UNIT_EPOCH);
+        pattern->figures.slow_pace = late;
+        pattern->figures.may_be_ramp = epochs < 2 && series->timeline->unit != UNIT_EPOCH;
     }
 }
 
@@ -343,8 +348,9 @@ static bool climbs_plainly(const Points *points, Segments *segments) {
             climb >= fmax(log(PLAIN_RATIO), points->least_change));
 }
 
-static void examine(Series *series, Attempt *attempt) {
+static void examine(Series *series, Attempt *attempt, Costliest *costliest) {
     Points points = gather(series, attempt);
+    points.costliest = costliest;
     Line line = stats_fit_line(points.step, points.pace, points.count);
     Segments segments = {.start = {0, points.count}, .count = 1};
     bool drifts = false;
@@ -368,13 +374,11 @@ static void examine(Series *series, Attempt *attempt) {
 }
 
 void detect_level(Series *series) {
+    Costliest costliest = {0};
     for (guint a = 0; a < series->attempts->len; a++)
-        examine(series, series_attempt(series, a));
-    Pattern *ramp = patterns_find(series->patterns, "ramp");
-    double halfway = ramp ? (1 + figure_get(ramp->figures, "slow_pace") /
-                                     figure_get(ramp->figures, "healthy_pace")) /
-                                2
-                          : 0;
+        examine(series, series_attempt(series, a), &costliest);
+    Pattern *ramp = patterns_find(series->patterns, PATTERN_RAMP);
+    double halfway = ramp ? (1 + ramp->figures.slow_pace / ramp->figures.healthy_pace) / 2 : 0;
     for (guint i = 0; ramp && i < series->count; i++) {
         series_charge_pace(series, &ramp->lost, i,
                            series->level[i] * (series->ramp[i] - 1) * series_span(series, i));

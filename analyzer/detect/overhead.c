@@ -74,9 +74,9 @@ void detect_data_wait(Series *series, Pattern *loader) {
     seconds += with_spikes * in_spikes * times;
     if (steps == 0 || data < LEAST_DATA_SHARE * seconds)
         return;
-    Pattern *pattern =
-        loader ? loader
-               : series_add_pattern(series, "data-wait", 0, series->count - 1, series->count / 2);
+    Pattern *pattern = loader ? loader
+                              : series_add_pattern(series, PATTERN_DATA_WAIT, 0, series->count - 1,
+                                                   series->count / 2);
     account_add(&pattern->lost, &waited, 1);
     account_add(&series->from_pace, &waited, 1);
     for (guint s = 0; s < series->spikes->len; s++) {
@@ -84,11 +84,11 @@ void detect_data_wait(Series *series, Pattern *loader) {
             series_claim(series, &pattern->lost, series_spike(series, s), INFINITY, times);
     }
     if (!loader) {
-        figure_set(pattern->figures, "data_share", fmin(data / seconds, 1));
-        figure_set(pattern->figures, "slow_pace", seconds / steps);
-        figure_set(pattern->figures, "healthy_pace", fmax(seconds - data, 0) / steps);
-        figure_set(pattern->figures, "wait_seconds", data / steps);
-        figure_set_flag(pattern->figures, "tentative", series->count < 3);
+        pattern->figures.data_share = fmin(data / seconds, 1);
+        pattern->figures.slow_pace = seconds / steps;
+        pattern->figures.healthy_pace = fmax(seconds - data, 0) / steps;
+        pattern->figures.wait_seconds = data / steps;
+        pattern->figures.tentative = series->count < 3;
     }
 }
 
@@ -120,17 +120,17 @@ void detect_untimed(Series *series) {
     }
     if (timed < 2 || ahead * 2 <= timed || timer.sum > (1 - LEAST_UNTIMED_SHARE) * clock.sum)
         return;
-    const Pattern *data = patterns_find(series->patterns, "data-wait");
+    const Pattern *data = patterns_find(series->patterns, PATTERN_DATA_WAIT);
     if (data && account_total(&data->lost) > timer.sum)
         return; /* the timer leaves out the data time, which has its finding */
     Pattern *pattern =
-        series_add_pattern(series, "untimed", 0, series->count - 1, series->count / 2);
+        series_add_pattern(series, PATTERN_UNTIMED, 0, series->count - 1, series->count / 2);
     pattern->lost = outside;
     account_add(&series->from_pace, &outside, 1);
-    figure_set(pattern->figures, "slow_pace", mean_of(clock));
-    figure_set(pattern->figures, "healthy_pace", mean_of(timer));
-    figure_set(pattern->figures, "wait_seconds", mean_of(clock) - mean_of(timer));
-    figure_set_flag(pattern->figures, "tentative", timed < 4);
+    pattern->figures.slow_pace = mean_of(clock);
+    pattern->figures.healthy_pace = mean_of(timer);
+    pattern->figures.wait_seconds = mean_of(clock) - mean_of(timer);
+    pattern->figures.tentative = timed < 4;
 }
 
 /* Ranks wait for each other, so one that lags may show only in its own data time. */
@@ -161,21 +161,21 @@ void detect_rank_straggler(Series *series) {
     if (!rank || ranks->len < 2)
         return;
     Pattern *pattern =
-        series_add_pattern(series, "straggler", 0, series->count - 1, series->count / 2);
+        series_add_pattern(series, PATTERN_STRAGGLER, 0, series->count - 1, series->count / 2);
     for (guint a = 0; a < series->attempts->len; a++) {
         const Attempt *attempt = series_attempt(series, a);
-        double lost = patterns_find(series->patterns, "data-wait") ||
-                              patterns_find(series->patterns, "untimed")
+        double lost = patterns_find(series->patterns, PATTERN_DATA_WAIT) ||
+                              patterns_find(series->patterns, PATTERN_UNTIMED)
                           ? 0
                           : attempt->healthy * lag / rank->seconds;
         for (guint i = attempt->from; i < attempt->to; i++)
             series_charge_pace(series, &pattern->lost, i, lost * series_span(series, i));
     }
     pattern->share = account_total(&pattern->lost) > 0 ? NAN : lag / rank->seconds;
-    figure_set(pattern->figures, "wait_seconds", lag);
-    figure_set_count(pattern->figures, "rank", rank->rank);
-    figure_set_count(pattern->figures, "count", ranks->len);
-    figure_set(pattern->figures, "slow_pace", rank->seconds);
-    figure_set(pattern->figures, "healthy_pace", usual);
-    figure_set(pattern->figures, "data_share", by_data ? 1 : NAN);
+    pattern->figures.wait_seconds = lag;
+    pattern->figures.rank = rank->rank;
+    pattern->figures.count = ranks->len;
+    pattern->figures.slow_pace = rank->seconds;
+    pattern->figures.healthy_pace = usual;
+    pattern->figures.data_share = by_data ? 1 : NAN;
 }

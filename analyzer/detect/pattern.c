@@ -1,4 +1,31 @@
+/* The table of patterns, and the list of those found in a run. */
 #include "analyzer/detect/pattern.h"
+
+const PatternInfo PATTERN_TABLE[PATTERN_KINDS] = {
+    [PATTERN_PERIODIC] = {"periodic", TRAIT_SPIKY, "Slow steps that recur at a fixed distance"},
+    [PATTERN_BOUNDARY] = {"boundary", TRAIT_SPIKY, "A wait as each epoch starts"},
+    [PATTERN_STALL] = {"stall", TRAIT_SPIKY, "Long pauses that follow no rhythm"},
+    [PATTERN_RAMP] = {"ramp", TRAIT_LASTING,
+                      "Slowing through each epoch, with a recovery at the next"},
+    [PATTERN_SHIFT] = {"shift", TRAIT_LASTING, "A change from one pace to another"},
+    [PATTERN_DRIFT] = {"drift", TRAIT_LASTING, "A steady slowing through the run"},
+    [PATTERN_DATA_WAIT] = {"data-wait", 0, "Much of each step is logged as waiting for data"},
+    [PATTERN_UNTIMED] = {"untimed", 0, "Much of each step lies outside the log's own timer"},
+    [PATTERN_STRAGGLER] = {"straggler", 0, "One rank or GPU holds the others up"},
+    [PATTERN_GPU_IDLE] = {"gpu-idle", 0, "The GPU is often idle, or little used"},
+    [PATTERN_GPU_THROTTLE] = {"gpu-throttle", 0, "The GPU's clock is held down"},
+    [PATTERN_GPU_MEMORY] = {"gpu-memory", 0, "The GPU's memory is full, or climbs"},
+    [PATTERN_DISK_WAIT] = {"disk-wait", 0, "Tasks wait for a disk"},
+    [PATTERN_MESSAGE] = {"message", TRAIT_COSTLESS, "An error or warning in the log"},
+};
+
+const PatternInfo *pattern_named(const char *name) {
+    for (PatternKind kind = 0; kind < PATTERN_KINDS; kind++) {
+        if (g_str_equal(PATTERN_TABLE[kind].name, name))
+            return &PATTERN_TABLE[kind];
+    }
+    return NULL;
+}
 
 double account_total(const Account *account) {
     double total = 0;
@@ -14,7 +41,6 @@ void account_add(Account *sum, const Account *other, double sign) {
 
 static void pattern_free(gpointer data) {
     Pattern *pattern = data;
-    json_decref(pattern->figures);
     g_array_unref(pattern->slow);
     g_free(pattern);
 }
@@ -23,45 +49,20 @@ GPtrArray *patterns_new(void) {
     return g_ptr_array_new_with_free_func(pattern_free);
 }
 
-Pattern *pattern_add(GPtrArray *patterns, const char *name) {
+Pattern *pattern_add(GPtrArray *patterns, PatternKind kind) {
     Pattern *pattern = g_new(Pattern, 1);
-    *pattern = (Pattern){.name = name,
-                         .figures = json_object(),
+    *pattern = (Pattern){.kind = kind,
+                         .figures = figures_unknown(),
                          .share = NAN,
                          .slow = g_array_new(FALSE, FALSE, sizeof(Window))};
     g_ptr_array_add(patterns, pattern);
     return pattern;
 }
 
-Pattern *patterns_find(const GPtrArray *patterns, const char *name) {
+Pattern *patterns_find(const GPtrArray *patterns, PatternKind kind) {
     for (guint i = 0; i < patterns->len; i++) {
-        if (g_str_equal(((Pattern *)patterns->pdata[i])->name, name))
+        if (((Pattern *)patterns->pdata[i])->kind == kind)
             return patterns->pdata[i];
     }
     return NULL;
-}
-
-void figure_set(json_t *figures, const char *name, double value) {
-    if (isfinite(value))
-        json_object_set_new(figures, name, json_real(value));
-}
-
-void figure_set_count(json_t *figures, const char *name, double value) {
-    if (fabs(value) < 1e18)
-        json_object_set_new(figures, name, json_integer(llround(value)));
-}
-
-void figure_set_text(json_t *figures, const char *name, const char *value) {
-    if (value)
-        json_object_set_new(figures, name, json_string(value));
-}
-
-void figure_set_flag(json_t *figures, const char *name, bool value) {
-    if (value)
-        json_object_set_new(figures, name, json_true());
-}
-
-double figure_get(const json_t *figures, const char *name) {
-    const json_t *value = json_object_get(figures, name);
-    return json_is_number(value) ? json_number_value(value) : NAN;
 }

@@ -1,10 +1,45 @@
 /* A pattern is what was measured; the rules give it a cause. Also the ledger of lost time. */
 #pragma once
 
+#include "analyzer/detect/figures.h"
 #include "analyzer/detect/stats.h"
 
-#include <jansson.h>
 #include <stdint.h>
+
+typedef enum {
+    PATTERN_PERIODIC,
+    PATTERN_BOUNDARY,
+    PATTERN_STALL,
+    PATTERN_RAMP,
+    PATTERN_SHIFT,
+    PATTERN_DRIFT,
+    PATTERN_DATA_WAIT,
+    PATTERN_UNTIMED,
+    PATTERN_STRAGGLER,
+    PATTERN_GPU_IDLE,
+    PATTERN_GPU_THROTTLE,
+    PATTERN_GPU_MEMORY,
+    PATTERN_DISK_WAIT,
+    PATTERN_MESSAGE,
+    PATTERN_KINDS
+} PatternKind;
+
+enum {
+    TRAIT_SPIKY = 1,   /* its time lies in single intervals */
+    TRAIT_LASTING = 2, /* it changes the pace for a stretch, which telemetry can show by itself */
+    TRAIT_COSTLESS = 4 /* it is reported though it has no seconds */
+};
+
+typedef struct {
+    const char *name; /* in reports, the store and rule pages */
+    unsigned traits;
+    const char *meaning;
+} PatternInfo;
+
+extern const PatternInfo PATTERN_TABLE[PATTERN_KINDS];
+
+/* NULL if there is none. */
+const PatternInfo *pattern_named(const char *name);
 
 /* Seconds, kept by equal parts of the run so that their scatter gives an uncertainty. */
 enum {
@@ -24,8 +59,8 @@ typedef struct {
 } Window;
 
 typedef struct {
-    const char *name;
-    json_t *figures; /* docs/rules.md lists them */
+    PatternKind kind;
+    Figures figures;
     Account lost;
     double share;      /* of the run, or of the samples; NAN until the budget is drawn up */
     bool from_log;     /* `lost`, `first`, `last` and `focus` apply */
@@ -36,13 +71,14 @@ typedef struct {
 } Pattern;
 
 /* Appends a pattern to `patterns`, which owns it. */
-Pattern *pattern_add(GPtrArray *patterns, const char *name);
+Pattern *pattern_add(GPtrArray *patterns, PatternKind kind);
 GPtrArray *patterns_new(void);
-Pattern *patterns_find(const GPtrArray *patterns, const char *name);
+Pattern *patterns_find(const GPtrArray *patterns, PatternKind kind);
 
-/* Figures that are not known (NAN, NULL) are left out. */
-void figure_set(json_t *figures, const char *name, double value);
-void figure_set_count(json_t *figures, const char *name, double value);
-void figure_set_text(json_t *figures, const char *name, const char *value);
-void figure_set_flag(json_t *figures, const char *name, bool value);
-double figure_get(const json_t *figures, const char *name);
+static inline const char *pattern_name(const Pattern *pattern) {
+    return PATTERN_TABLE[pattern->kind].name;
+}
+
+static inline bool pattern_is(const Pattern *pattern, unsigned trait) {
+    return PATTERN_TABLE[pattern->kind].traits & trait;
+}

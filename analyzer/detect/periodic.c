@@ -55,24 +55,25 @@ static Pattern *describe(const Series *series, const GArray *members, Period per
         if (m <= members->len / 2 && (!focus || !(interval->flags & STARTS_EPOCH)))
             focus = spike->index;
     }
-    Pattern *pattern = series_add_pattern(series, "periodic", member(series, members, 0)->index,
-                                          member(series, members, members->len - 1)->index, focus);
+    Pattern *pattern =
+        series_add_pattern(series, PATTERN_PERIODIC, member(series, members, 0)->index,
+                           member(series, members, members->len - 1)->index, focus);
     double pace = quantile_of(paces, 0.5);
-    figure_set_count(pattern->figures, "period_steps", period.steps);
-    figure_set_count(pattern->figures, "count", members->len);
-    figure_set(pattern->figures, "healthy_pace", pace);
-    figure_set(pattern->figures, "slow_pace", pace + usual_excess(series, members));
-    figure_set(pattern->figures, "data_share", mean_of(data));
-    figure_set_flag(pattern->figures, "tentative", period.hits < SURE_HITS - 1);
+    pattern->figures.period_steps = period.steps;
+    pattern->figures.count = members->len;
+    pattern->figures.healthy_pace = pace;
+    pattern->figures.slow_pace = pace + usual_excess(series, members);
+    pattern->figures.data_share = mean_of(data);
+    pattern->figures.tentative = period.hits < SURE_HITS - 1;
     return pattern;
 }
 
 static void note_announcement(const Series *series, Pattern *pattern, const char *name) {
     const Mark *mark = series_mark_in(series, pattern->focus, name);
-    figure_set_text(pattern->figures, "announced", name);
+    pattern->figures.announced = name;
     if (mark) {
         pattern->record = mark->record;
-        figure_set_count(pattern->figures, "line", mark->line);
+        pattern->figures.line = mark->line;
     }
 }
 
@@ -181,11 +182,11 @@ static double resolve_alias(const Series *series, Pattern *pattern, int period) 
                       period_could_alias(series, series->workers, period);
     if (!by_workers && (!shortest || !series->sampled))
         return 1;
-    figure_set_count(pattern->figures, "seen_period", period);
+    pattern->figures.seen_period = period;
     if (by_workers) {
-        figure_set_count(pattern->figures, "period_steps", series->workers);
+        pattern->figures.period_steps = series->workers;
     } else {
-        figure_set_text(pattern->figures, "aliases", consistent->str);
+        pattern->figures.aliases = g_intern_string(consistent->str);
     }
     return series->sampled ? (double)period / (by_workers ? series->workers : shortest) : 1;
 }
@@ -297,8 +298,7 @@ static void claim_blurred_waits(Series *series, Pattern *loader, int period) {
             values_add(paces, series->pace[i]);
     }
     double healthy = quantile_of(paces, 0.4);
-    double wait =
-        figure_get(loader->figures, "slow_pace") - figure_get(loader->figures, "healthy_pace");
+    double wait = loader->figures.slow_pace - loader->figures.healthy_pace;
     for (guint i = 0; paces->len >= FEW_INTERVALS && i < series->count; i++) {
         double beyond = fmin(series->pace[i] - healthy, 1.5 * wait / period);
         if (series->at[i].steps * 2 > period && beyond > 0.15 * healthy) {
@@ -324,14 +324,13 @@ Pattern *detect_periodic(Series *series) {
         Pattern *pattern = claim_period(series);
         if (!pattern)
             break;
-        int period = (int)figure_get(pattern->figures, "period_steps");
-        double data_share = figure_get(pattern->figures, "data_share");
-        bool plausible =
-            (is_plausible_worker_count(period) || json_object_get(pattern->figures, "aliases")) &&
-            !is_epoch_length(series, pattern->focus, period);
+        int period = (int)pattern->figures.period_steps;
+        double data_share = pattern->figures.data_share;
+        bool plausible = (is_plausible_worker_count(period) || pattern->figures.aliases) &&
+                         !is_epoch_length(series, pattern->focus, period);
         bool fits = isnan(data_share) ? period == series->workers || plausible : data_share >= 0.5;
-        figure_set_flag(pattern->figures, "plausible_workers", plausible);
-        if (!loader && fits && !json_object_get(pattern->figures, "announced")) {
+        pattern->figures.plausible_workers = plausible;
+        if (!loader && fits && !pattern->figures.announced) {
             loader = pattern;
             claim_blurred_waits(series, loader, period);
         }

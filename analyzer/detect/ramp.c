@@ -178,11 +178,11 @@ void detect_ramp(Series *series) {
         }
     }
     const Cycle *first = &g_array_index(cycles, Cycle, 0);
-    Pattern *pattern = series_add_pattern(series, "ramp", first->from,
+    Pattern *pattern = series_add_pattern(series, PATTERN_RAMP, first->from,
                                           first[cycles->len - 1].to - 1, first[1].from);
     double healthy = mean_pace(series, first->from, first[cycles->len - 1].to);
-    figure_set(pattern->figures, "healthy_pace", healthy);
-    figure_set(pattern->figures, "slow_pace", healthy * profile_at(&profile, 1) / start);
-    figure_set_count(pattern->figures, "count", cycles->len);
-    figure_set_flag(pattern->figures, "tentative", cycles->len < 3);
+    pattern->figures.healthy_pace = healthy;
+    pattern->figures.slow_pace = healthy * profile_at(&profile, 1) / start;
+    pattern->figures.count = cycles->len;
+    pattern->figures.tentative = cycles->len < 3;
 }

@@ -127,9 +127,9 @@ const Mark *series_mark_in(const Series *series, guint i, const char *name) {
     return NULL;
 }
 
-Pattern *series_add_pattern(const Series *series, const char *name, guint first, guint last,
+Pattern *series_add_pattern(const Series *series, PatternKind kind, guint first, guint last,
                             guint focus) {
-    Pattern *pattern = pattern_add(series->patterns, name);
+    Pattern *pattern = pattern_add(series->patterns, kind);
     pattern->from_log = true;
     pattern->first = first;
     pattern->last = last;

@@ -107,7 +107,7 @@ void series_claim(const Series *series, Account *account, Spike *spike, double m
 const Mark *series_mark_in(const Series *series, guint i, const char *name);
 
 /* Starts a pattern that spans the given intervals. */
-Pattern *series_add_pattern(const Series *series, const char *name, guint first, guint last,
+Pattern *series_add_pattern(const Series *series, PatternKind kind, guint first, guint last,
                             guint focus);
 
 /* Notes that the pattern was at work during the interval, for comparing telemetry. */

@@ -51,11 +51,10 @@ static void note_lines(const Series *series, Pattern *pattern, const Spike *wors
         mark = series_mark_in(series, worst->index, "checkpoint");
     if (mark) {
         pattern->record = mark->record;
-        figure_set_text(pattern->figures, "announced", mark->name);
-        figure_set_count(pattern->figures, "line", mark->line);
+        pattern->figures.announced = mark->name;
+        pattern->figures.line = mark->line;
     }
-    figure_set_flag(pattern->figures, "after_evaluation",
-                    series->heard[worst->index] & HEARD_EVALUATION);
+    pattern->figures.after_evaluation = series->heard[worst->index] & HEARD_EVALUATION;
 }
 
 void detect_stalls(Series *series) {
@@ -77,17 +76,16 @@ void detect_stalls(Series *series) {
     while (((Spike *)stalls->pdata[first])->left < worst->left / 4)
         first++;
     Pattern *pattern =
-        series_add_pattern(series, "stall", ((Spike *)stalls->pdata[first])->index,
+        series_add_pattern(series, PATTERN_STALL, ((Spike *)stalls->pdata[first])->index,
                            ((Spike *)stalls->pdata[stalls->len - 1])->index, worst->index);
     note_lines(series, pattern, worst);
-    figure_set(pattern->figures, "wait_seconds", worst->left);
-    figure_set(pattern->figures, "healthy_pace", series->pace[worst->index]);
-    figure_set_count(pattern->figures, "worst_step", series->at[worst->index].step);
-    figure_set_count(pattern->figures, "first_step", series->at[pattern->first].step);
-    figure_set_count(pattern->figures, "count", stalls->len);
-    figure_set_flag(pattern->figures, "thinning_out",
-                    stalls->len >= MANY && early * 3 >= stalls->len * 2);
-    figure_set_flag(pattern->figures, "growing", stalls->len >= MANY && early * 6 <= stalls->len);
+    pattern->figures.wait_seconds = worst->left;
+    pattern->figures.healthy_pace = series->pace[worst->index];
+    pattern->figures.worst_step = series->at[worst->index].step;
+    pattern->figures.first_step = series->at[pattern->first].step;
+    pattern->figures.count = stalls->len;
+    pattern->figures.thinning_out = stalls->len >= MANY && early * 3 >= stalls->len * 2;
+    pattern->figures.growing = stalls->len >= MANY && early * 6 <= stalls->len;
     Mean data = {0};
     for (guint m = 0; m < stalls->len; m++) {
         Spike *spike = stalls->pdata[m];
@@ -96,7 +94,7 @@ void detect_stalls(Series *series) {
                      series->sampled && stalls->len >= MANY ? series->stride : 1);
         series_note_slow(series, pattern, spike->index);
     }
-    figure_set(pattern->figures, "data_share", mean_of(data));
+    pattern->figures.data_share = mean_of(data);
 }
 
 /* An error long after the last step, such as a collective's timeout, dates a hang. */
@@ -112,27 +110,27 @@ static void detect_hang(Series *series, const Mark *mark) {
     if (announced || !(silence >= fmax(HANG_STEPS, 3.0 * series->stride) * series->pace[last] &&
                        silence < SECONDS_PER_DAY / 2.0))
         return;
-    Pattern *pattern = series_add_pattern(series, "stall", last, last, last);
+    Pattern *pattern = series_add_pattern(series, PATTERN_STALL, last, last, last);
     pattern->record = mark->record;
     series_charge(series, &pattern->lost, last, silence);
-    figure_set_flag(pattern->figures, "hang", true);
-    figure_set(pattern->figures, "wait_seconds", silence);
-    figure_set_count(pattern->figures, "first_step", series->at[last].step);
-    figure_set_count(pattern->figures, "count", 1);
-    figure_set_text(pattern->figures, "announced", mark->name);
-    figure_set_count(pattern->figures, "line", mark->line);
+    pattern->figures.hang = true;
+    pattern->figures.wait_seconds = silence;
+    pattern->figures.first_step = series->at[last].step;
+    pattern->figures.count = 1;
+    pattern->figures.announced = mark->name;
+    pattern->figures.line = mark->line;
 }
 
 static void add_message(Series *series, const Mark *mark, guint next, guint count) {
     guint i = next > 0 ? next - 1 : 0;
-    Pattern *pattern = series_add_pattern(series, "message", i, i, i);
+    Pattern *pattern = series_add_pattern(series, PATTERN_MESSAGE, i, i, i);
     pattern->record = mark->record;
-    figure_set_text(pattern->figures, "message", mark->name);
-    figure_set_count(pattern->figures, "line", mark->line);
-    figure_set_count(pattern->figures, "count", count);
-    figure_set_count(pattern->figures, "first_step", series->at[i].step);
-    figure_set_flag(pattern->figures, "before_training", next == 0);
-    figure_set_flag(pattern->figures, "ends_log", next == series->count);
+    pattern->figures.message = mark->name;
+    pattern->figures.line = mark->line;
+    pattern->figures.count = count;
+    pattern->figures.first_step = series->at[i].step;
+    pattern->figures.before_training = next == 0;
+    pattern->figures.ends_log = next == series->count;
 }
 
 void detect_messages(Series *series) {

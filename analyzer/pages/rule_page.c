@@ -1,16 +1,13 @@
 /* A page of rules/pages: one diagnosis, or the options of each framework. */
+#include "analyzer/detect/pattern.h"
 #include "analyzer/pages/knowledge.h"
 #include "rules/mustache.h"
 
 static bool set_patterns(Rule *rule, const char *list, GError **error) {
-    static const char *const known[] = {"periodic",  "ramp",     "drift",        "shift",
-                                        "boundary",  "stall",    "data-wait",    "untimed",
-                                        "straggler", "gpu-idle", "gpu-throttle", "gpu-memory",
-                                        "disk-wait", "message",  "run",          NULL};
     g_strfreev(rule->patterns);
     rule->patterns = g_strsplit(list, ",", -1);
     for (char **name = rule->patterns; *name; name++) {
-        if (!g_strv_contains(known, g_strstrip(*name)))
+        if (!pattern_named(g_strstrip(*name)) && !g_str_equal(*name, "run"))
             return app_fail(error, "there is no pattern '%s'", *name);
     }
     return true;

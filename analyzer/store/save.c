@@ -29,6 +29,7 @@ static void save_identity(const Saver *saver, int64_t id, const Run *run,
     g_autofree char *name = valid(run->name);
     g_autofree char *path = valid(first->path);
     g_autofree char *job = job_key(run);
+    json_auto_t *figures = figures_to_json(&diagnosis->summary);
     store_run(store, "DELETE FROM run WHERE id = ?", "i", id);
     store_run(store,
               "INSERT INTO run VALUES (?, ?, ?, ?, datetime(?, 'unixepoch'), datetime(?, "
@@ -39,7 +40,7 @@ static void save_identity(const Saver *saver, int64_t id, const Run *run,
                             ? timeline->clock_kind
                             : MAX(run->telemetry->gpu_clock, run->telemetry->io_clock)),
               timeline->startup_seconds, (int64_t)run->gpu_aligned, (int64_t)run->io_aligned,
-              run->zone_shift, diagnosis->summary);
+              run->zone_shift, figures);
     for (guint i = 0; i < run->sources->len; i++) {
         const RunSource *source = &g_array_index(run->sources, RunSource, i);
         g_autofree char *shown = valid(source->path);
@@ -123,8 +124,9 @@ static void save_quotes(Store *store, int64_t id, const Run *run, const Diagnosi
 static void save_diagnosis(Store *store, int64_t id, const Run *run, const Diagnosis *diagnosis) {
     for (guint i = 0; i < diagnosis->patterns->len; i++) {
         const Pattern *pattern = diagnosis->patterns->pdata[i];
+        json_auto_t *figures = figures_to_json(&pattern->figures);
         store_run(store, "INSERT INTO pattern VALUES (?, ?, ?, ?, ?)", "iisdj", id, (int64_t)i + 1,
-                  pattern->name, pattern->share, pattern->figures);
+                  pattern_name(pattern), pattern->share, figures);
     }
     for (BudgetPart part = 0; run_has_steps(run) && part < PART_COUNT; part++) {
         store_run(store, "INSERT INTO budget_part VALUES (?, ?, ?, ?)", "isdd", id,

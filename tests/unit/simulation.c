@@ -6,18 +6,27 @@ enum {
     SAMPLES = 300
 };
 
-const char *fault_pattern(Fault fault) {
-    static const char *const names[FAULT_KINDS] = {
-        "none",     "periodic",     "ramp",       "drift",    "shift",
-        "boundary", "stall",        "data-wait",  "untimed",  "straggler",
-        "gpu-idle", "gpu-throttle", "gpu-memory", "disk-wait"};
-    return names[fault];
+PatternKind fault_pattern(Fault fault) {
+    static const PatternKind kinds[FAULT_KINDS] = {
+        [FAULT_PERIODIC] = PATTERN_PERIODIC,
+        [FAULT_BOUNDARY] = PATTERN_BOUNDARY,
+        [FAULT_STALL] = PATTERN_STALL,
+        [FAULT_RAMP] = PATTERN_RAMP,
+        [FAULT_SHIFT] = PATTERN_SHIFT,
+        [FAULT_DRIFT] = PATTERN_DRIFT,
+        [FAULT_DATA_WAIT] = PATTERN_DATA_WAIT,
+        [FAULT_UNTIMED] = PATTERN_UNTIMED,
+        [FAULT_STRAGGLER] = PATTERN_STRAGGLER,
+        [FAULT_GPU_IDLE] = PATTERN_GPU_IDLE,
+        [FAULT_GPU_THROTTLE] = PATTERN_GPU_THROTTLE,
+        [FAULT_GPU_MEMORY] = PATTERN_GPU_MEMORY,
+        [FAULT_DISK_WAIT] = PATTERN_DISK_WAIT,
+    };
+    return kinds[fault];
 }
 
 bool pattern_warns(const Pattern *pattern) {
-    return pattern->share >= 0.05 &&
-           g_strcmp0(json_string_value(json_object_get(pattern->figures, "announced")),
-                     "evaluation") != 0;
+    return pattern->share >= 0.05 && g_strcmp0(pattern->figures.announced, "evaluation") != 0;
 }
 
 Scenario scenario_healthy(guint32 seed) {

@@ -52,7 +52,7 @@ Scenario scenario_faulty(guint32 seed, Fault fault, double strength);
 
 Run *simulate(const Scenario *scenario);
 
-const char *fault_pattern(Fault fault);
+PatternKind fault_pattern(Fault fault);
 
 /* Whether the built-in rules would make it a warning or worse. */
 bool pattern_warns(const Pattern *pattern);

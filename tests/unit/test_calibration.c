@@ -27,8 +27,8 @@ static int count_false_alarms(bool list_them) {
             if (list_them) {
                 printf("  seed %u: %s, %.0f%% of %d steps; noise %.2f, autocorrelation %.2f, style "
                        "%d\n",
-                       seed, pattern->name, 100 * pattern->share, scenario.steps, scenario.noise,
-                       scenario.autocorrelation, scenario.style);
+                       seed, pattern_name(pattern), 100 * pattern->share, scenario.steps,
+                       scenario.noise, scenario.autocorrelation, scenario.style);
             }
             alarms++;
             break;
@@ -63,8 +63,8 @@ static void a_clear_fault_is_one_finding_with_its_cost(G_GNUC_UNUSED void **stat
         g_autoptr(Run) run = simulate(&scenario);
         g_autoptr(Diagnosis) diagnosis = diagnose(run);
         const Pattern *worst = diagnosis->patterns->pdata[0];
-        assert_string_equal(worst->name, fault_pattern(fault));
-        assert_near(figure_get(worst->figures, "lost_seconds"), 60, 6);
+        assert_int_equal(worst->kind, fault_pattern(fault));
+        assert_near(worst->figures.lost_seconds, 60, 6);
         assert_true(diagnosis->patterns->len == 1 || !pattern_warns(diagnosis->patterns->pdata[1]));
     }
 }
@@ -81,7 +81,7 @@ static void the_budget_adds_up_to_the_time_in_the_log(G_GNUC_UNUSED void **state
         for (guint p = 0; p < diagnosis->patterns->len; p++)
             sum += account_total(&((Pattern *)diagnosis->patterns->pdata[p])->lost);
         assert_near(sum, intervals_total_seconds(run->timeline->steps), 0.01);
-        assert_near(sum, figure_get(diagnosis->summary, "wall_seconds"), 0.01);
+        assert_near(sum, diagnosis->summary.wall_seconds, 0.01);
     }
 }
 
@@ -96,10 +96,9 @@ static void assert_same_findings(Scenario scenario, double factor, int offset) {
     for (guint p = 0; p < plain->patterns->len; p++) {
         const Pattern *a = plain->patterns->pdata[p];
         const Pattern *b = moved->patterns->pdata[p];
-        assert_string_equal(a->name, b->name);
+        assert_int_equal(a->kind, b->kind);
         assert_near(b->share, a->share, 1e-3);
-        assert_near(figure_get(b->figures, "first_step"),
-                    figure_get(a->figures, "first_step") + offset, 0);
+        assert_near(b->figures.first_step, a->figures.first_step + offset, 0);
     }
 }
 
@@ -120,7 +119,8 @@ static int measure(void) {
         int percent = 1;
         while (percent < 100 && count_found(fault, percent / 100.0) < 95)
             percent++;
-        printf("%-13s found in 95%% of runs from +%d%%\n", fault_pattern(fault), percent);
+        printf("%-13s found in 95%% of runs from +%d%%\n", PATTERN_TABLE[fault_pattern(fault)].name,
+               percent);
     }
     return 0;
 }
