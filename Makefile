@@ -17,7 +17,7 @@ LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
 
 SOURCES := $(sort $(wildcard parsers/*.c parsers/*/*.c rules/*.c analyzer/*.c analyzer/*/*.c))
 ASSETS := $(sort $(wildcard parsers/formats/*.md rules/pages/*.md templates/* \
-	analyzer/*/*.sql analyzer/*/sql/*.sql analyzer/*/*.md)) analyzer/cli/help.txt
+	analyzer/*/*.sql analyzer/*/sql/*.sql analyzer/*/*.md) analyzer/cli/help.txt)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 LIBRARY := $(filter-out $(BUILD)/analyzer/main.o,$(OBJECTS))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))

@@ -1,3 +1,4 @@
+/* The entry point, where every error ends up as a message and an exit status. */
 #include "analyzer/base/assets.h"
 #include "analyzer/cli/commands.h"
 
@@ -12,24 +13,7 @@ static Status run(const Options *options, GError **error) {
               stdout);
         return STATUS_OK;
     }
-    switch (options->command) {
-    case COMMAND_SCAN:
-        return command_scan(options, error);
-    case COMMAND_COMPARE:
-        return command_compare(options, error);
-    case COMMAND_REPORT:
-        return command_report(options, error);
-    case COMMAND_REANALYSE:
-        return command_reanalyse(options, error);
-    case COMMAND_MERGE:
-        return command_merge(options, error);
-    case COMMAND_HISTORY:
-        return command_history(options, error);
-    case COMMAND_SQL:
-        return command_sql(options, error);
-    default:
-        return command_list_pages(options, error);
-    }
+    return commands_run(options, error);
 }
 
 int main(int argc, char **argv) {

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Writes the given files as a C table of assets, so that the binary needs nothing beside it.
+# They must be given in byte order, since the table is searched by halves.
 set -eu
 echo '#include "analyzer/base/assets.h"'
 n=0
@@ -16,3 +17,4 @@ for file in "$@"; do
     n=$((n + 1))
 done
 echo '{0, 0}};'
+echo "const size_t ASSET_COUNT = $n;"

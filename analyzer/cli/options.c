@@ -1,23 +1,7 @@
+/* Parses the command line with GLib, and suggests a spelling for an unknown option. */
 #include "analyzer/cli/options.h"
 
 #include <string.h>
-
-static const struct {
-    const char *name;
-    guint least_operands, most_operands;
-    bool needs_store;
-    const char *usage;
-} COMMANDS[COMMAND_COUNT] = {
-    {"", 1, G_MAXUINT, false, "[OPTION...] PATH..."},
-    {"compare", 2, 2, false, "compare BEFORE AFTER"},
-    {"history", 0, 0, true, "history --db FILE"},
-    {"report", 0, G_MAXUINT, true, "report --db FILE [RUN...]"},
-    {"sql", 1, 1, true, "sql --db FILE QUERY"},
-    {"merge", 1, G_MAXUINT, true, "merge --db FILE SHARD..."},
-    {"reanalyse", 0, G_MAXUINT, true, "reanalyse --db FILE [RUN...]"},
-    {"rules", 0, 1, false, "rules [NAME]"},
-    {"formats", 0, 1, false, "formats [NAME]"},
-};
 
 static size_t edit_distance(const char *a, const char *b) {
     size_t length = strlen(b);
@@ -58,53 +42,6 @@ static bool check_spelling(const GOptionEntry *entries, char **argv, GError **er
                        : app_fail(error, "unknown option --%s; see stallscan --help", given);
     }
     return true;
-}
-
-static bool check_choice(const char *option, const char *value, const char *choices,
-                         GError **error) {
-    g_auto(GStrv) list = g_strsplit(choices, ", ", -1);
-    return !value || g_strv_contains((const char *const *)list, value) ||
-           app_fail(error, "--%s takes one of %s, not '%s'", option, choices, value);
-}
-
-static void take_command(Options *options) {
-    char **operands = options->operands;
-    for (Command command = COMMAND_COMPARE; operands[0] && command < COMMAND_COUNT; command++) {
-        if (g_str_equal(operands[0], COMMANDS[command].name) ||
-            (command == COMMAND_REANALYSE && g_str_equal(operands[0], "reanalyze"))) {
-            options->command = command;
-            options->operands = g_strdupv(operands + 1);
-            g_strfreev(operands);
-            return;
-        }
-    }
-}
-
-static bool check(const Options *options, GError **error) {
-    guint count = g_strv_length(options->operands);
-    Command command = options->command;
-    if (count < COMMANDS[command].least_operands || count > COMMANDS[command].most_operands ||
-        (COMMANDS[command].needs_store && !options->db)) {
-        return app_fail(error, "usage: stallscan %s (see stallscan --help)",
-                        COMMANDS[command].usage);
-    }
-    if (options->workers < -1 || options->steps_per_epoch < 0 || options->threads < 1)
-        return app_fail(error, "--workers, --steps-per-epoch and -j take a count");
-    if (options->db && !*options->db)
-        return app_fail(error, "--db needs a file name");
-    if (command != COMMAND_HISTORY && (options->name || options->since || options->until ||
-                                       options->cause || options->severity || options->sort)) {
-        return app_fail(
-            error,
-            "--name, --since, --until, --cause, --severity and --sort belong to stallscan history");
-    }
-    bool prints_table = command == COMMAND_HISTORY || command == COMMAND_SQL;
-    return check_choice("format", options->format,
-                        prints_table ? "md, table, csv, json" : "md, html, xlsx, json, csv",
-                        error) &&
-           check_choice("fail-on", options->fail_on, "warning, critical", error) &&
-           check_choice("severity", options->severity, "info, warning, critical", error) &&
-           check_choice("sort", options->sort, "date, name, lost, share, pace", error);
 }
 
 bool options_parse(Options *options, int argc, char **argv, GError **error) {
@@ -159,8 +96,7 @@ bool options_parse(Options *options, int argc, char **argv, GError **error) {
         !g_option_context_parse_strv(context, &arguments, error))
         return false;
     options->operands = options->operands ? options->operands : g_new0(char *, 1);
-    take_command(options);
-    return options->help || options->version || check(options, error);
+    return true;
 }
 
 void options_clear(Options *options) {

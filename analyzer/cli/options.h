@@ -1,24 +1,10 @@
-/* The command line. */
+/* The command line's options and operands, as given. */
 #pragma once
 
 #include "analyzer/base/app.h"
 
-typedef enum {
-    COMMAND_SCAN,
-    COMMAND_COMPARE,
-    COMMAND_HISTORY,
-    COMMAND_REPORT,
-    COMMAND_SQL,
-    COMMAND_MERGE,
-    COMMAND_REANALYSE,
-    COMMAND_RULES,
-    COMMAND_FORMATS,
-    COMMAND_COUNT
-} Command;
-
 /* Strings are NULL where the option was not given. */
 typedef struct {
-    Command command;
     GStrv operands; /* never NULL */
     GStrv outputs;
     char *format, *db, *bar, *pattern, *formats, *rules, *templates, *fail_on;

@@ -1,3 +1,4 @@
+/* Loads what the options name, and owns it until the command ends. */
 #include "analyzer/cli/workspace.h"
 
 static bool compile_patterns(Workspace *workspace, const Options *options, GError **error) {
@@ -22,14 +23,13 @@ static char *name_analysis(const Options *options, GChecksum *digest) {
         "%s\n%s\n%d %d", options->pattern ? options->pattern : "", options->bar ? options->bar : "",
         options->workers, options->steps_per_epoch);
     g_checksum_update(digest, (const guchar *)settings, -1);
-    /* Redone from the store, a run has not been through today's parsers: a scan still reads it. */
-    const char *source = options->command == COMMAND_REANALYSE ? " from store" : "";
-    return g_strdup_printf("%d%s%.8s%s", ANALYSIS_VERSION, plain ? "" : "+",
-                           plain ? "" : g_checksum_get_string(digest), source);
+    return g_strdup_printf("%d%s%.8s", ANALYSIS_VERSION, plain ? "" : "+",
+                           plain ? "" : g_checksum_get_string(digest));
 }
 
 Workspace *workspace_new(const Options *options, GError **error) {
     g_autoptr(Workspace) workspace = g_new0(Workspace, 1);
+    workspace->options = options;
     workspace->outputs = outputs_plan(options->outputs, options->format, options->db, error);
     workspace->templates = workspace->outputs ? templates_load(options->templates, error) : NULL;
     workspace->knowledge =
@@ -51,9 +51,11 @@ Workspace *workspace_new(const Options *options, GError **error) {
     return g_steal_pointer(&workspace);
 }
 
-bool workspace_open_store(Workspace *workspace, const Options *options, StoreAccess access,
-                          GError **error) {
+bool workspace_open_store(Workspace *workspace, StoreAccess access, GError **error) {
+    const Options *options = workspace->options;
     Saver *saver = &workspace->scanner.saver;
+    if (saver->store)
+        return true;
     saver->store = store_open(options->db, access, error);
     if (!saver->store)
         return false;

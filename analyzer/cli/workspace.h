@@ -7,6 +7,7 @@
 #include "analyzer/scan/scanner.h"
 
 typedef struct {
+    const Options *options; /* borrowed */
     Knowledge *knowledge;
     Templates *templates;
     GArray *outputs; /* of Output */
@@ -18,8 +19,9 @@ typedef struct {
 
 /* Checks every option that can be wrong. The store is opened later, once the inputs are known. */
 Workspace *workspace_new(const Options *options, GError **error);
-bool workspace_open_store(Workspace *workspace, const Options *options, StoreAccess access,
-                          GError **error);
 void workspace_free(Workspace *workspace);
+
+/* Does nothing if the store is open. */
+bool workspace_open_store(Workspace *workspace, StoreAccess access, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)

@@ -1,5 +1,5 @@
-/* A page of parsers/formats: a format's patterns, or cues and words for all formats. */
-#include "analyzer/pages/knowledge.h"
+/* Reads a format page's settings and blocks into the catalog. */
+#include "analyzer/pages/format_page.h"
 
 static bool read_count(const char *text, int most, int *count, GError **error) {
     gint64 value = 0;

@@ -1,19 +1,10 @@
+/* Reads every page, built in or in a folder, and hands it to the loader of its kind. */
 #include "analyzer/pages/knowledge.h"
 
 #include "analyzer/base/assets.h"
 #include "analyzer/base/folder.h"
-
-bool page_read_entries(const Page *page, const PagePart *block, EntryTaker take, void *target,
-                       GError **error) {
-    g_auto(GStrv) lines = g_strsplit(block->text, "\n", -1);
-    for (int i = 0; lines[i]; i++) {
-        size_t length = strcspn(g_strstrip(lines[i]), " \t");
-        g_autofree char *name = g_strndup(lines[i], length);
-        if (length > 0 && !take(target, name, g_strchug(lines[i] + length), error))
-            return page_blame(page, block->line + i, error);
-    }
-    return true;
-}
+#include "analyzer/pages/format_page.h"
+#include "analyzer/pages/rule_page.h"
 
 static bool add_page(Knowledge *knowledge, const char *path, const char *text, bool is_rule,
                      GError **error) {

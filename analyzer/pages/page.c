@@ -1,3 +1,4 @@
+/* Walks cmark's tree of a page, and keeps the line at which each part begins. */
 #include "analyzer/pages/page.h"
 
 #include <cmark.h>
@@ -98,6 +99,18 @@ const PagePart *page_find(const GArray *parts, const char *name) {
             return &g_array_index(parts, PagePart, i);
     }
     return NULL;
+}
+
+bool page_read_entries(const Page *page, const PagePart *block, EntryTaker take, void *target,
+                       GError **error) {
+    g_auto(GStrv) lines = g_strsplit(block->text, "\n", -1);
+    for (int i = 0; lines[i]; i++) {
+        size_t length = strcspn(g_strstrip(lines[i]), " \t");
+        g_autofree char *name = g_strndup(lines[i], length);
+        if (length > 0 && !take(target, name, g_strchug(lines[i] + length), error))
+            return page_blame(page, block->line + i, error);
+    }
+    return true;
 }
 
 bool page_blame(const Page *page, int line, GError **error) {

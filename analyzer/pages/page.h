@@ -25,6 +25,11 @@ void page_free(Page *page);
 
 const PagePart *page_find(const GArray *parts, const char *name);
 
+/* Each line of a block is a name, blanks, and a value. Stops at the first that `take` refuses. */
+typedef bool (*EntryTaker)(void *target, const char *name, const char *value, GError **error);
+bool page_read_entries(const Page *page, const PagePart *block, EntryTaker take, void *target,
+                       GError **error);
+
 /* Puts "path:line: " before the error's message, and returns false. */
 bool page_blame(const Page *page, int line, GError **error);
 

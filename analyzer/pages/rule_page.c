@@ -1,6 +1,7 @@
-/* A page of rules/pages: one diagnosis, or the options of each framework. */
+/* Reads a rule page's settings, query and texts into the rule book. */
+#include "analyzer/pages/rule_page.h"
+
 #include "analyzer/detect/pattern.h"
-#include "analyzer/pages/knowledge.h"
 #include "rules/mustache.h"
 
 static bool set_patterns(Rule *rule, const char *list, GError **error) {

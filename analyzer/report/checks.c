@@ -1,7 +1,8 @@
 #include "analyzer/report/checks.h"
 
 #include "analyzer/report/fields.h"
-#include "analyzer/report/tree.h"
+
+#include <glib.h>
 
 enum {
     ENOUGH_MEASUREMENTS = 20,

@@ -1,7 +1,8 @@
 #include "analyzer/report/comparison.h"
 
 #include "analyzer/report/fields.h"
-#include "analyzer/report/tree.h"
+
+#include <glib.h>
 
 static const double ERRORS_IN_MARGIN = 2.2; /* 95% for twelve parts */
 static const double LEAST_CHANGE = 0.03;    /* two runs of one job differ this much anyway */
