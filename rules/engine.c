@@ -1,28 +1,50 @@
+/* Asks the rules' queries about each pattern, and fills the winner's texts into a finding. */
 #include "rules/engine.h"
 
 #include "rules/mustache.h"
 
 enum {
-    INSTRUCTIONS_PER_LOOK = 10000,
-    QUERY_SECONDS = 3,
-    LONGEST_VALUE = 16 << 20,
+    INSTRUCTIONS_PER_LOOK = 10000, /* at the clock: well under a millisecond apart */
+    QUERY_SECONDS = 3,             /* a query that runs longer is taken to have no end */
+    LONGEST_VALUE = 16 << 20,      /* so that a query cannot fill the memory with one string */
 };
 
+/* Shares of the run that was lost, as docs/diagnoses.md defines the severities. */
 static const double CRITICAL_SHARE = 0.25;
 static const double WARNING_SHARE = 0.05;
+
+typedef struct {
+    sqlite3_stmt *statement;
+    GPtrArray *tables; /* the names of those that it reads */
+} Query;
+
+/* The run that is being judged. */
+typedef struct {
+    sqlite3_int64 run_id;
+    Supplier supplier;
+    json_t *context; /* loaded for the first finding */
+    json_t *findings;
+} Hearing;
 
 struct Engine {
     sqlite3 *db;
     const RuleBook *book;
-    GHashTable *statements; /* by Rule, compiled when first needed */
+    GHashTable *queries; /* by Rule, compiled when first needed */
     sqlite3_stmt *patterns, *facts;
 };
+
+static void free_query(gpointer data) {
+    Query *query = data;
+    sqlite3_finalize(query->statement);
+    g_ptr_array_unref(query->tables);
+    g_free(query);
+}
 
 Engine *engine_new(sqlite3 *db, const RuleBook *book) {
     Engine *engine = g_new0(Engine, 1);
     engine->db = db;
     engine->book = book;
-    engine->statements = g_hash_table_new_full(NULL, NULL, NULL, query_free);
+    engine->queries = g_hash_table_new_full(NULL, NULL, NULL, free_query);
     sqlite3_prepare_v2(
         db, "SELECT number, pattern, share, figures FROM patterns WHERE run_id = ? ORDER BY number",
         -1, &engine->patterns, NULL);
@@ -33,7 +55,7 @@ Engine *engine_new(sqlite3 *db, const RuleBook *book) {
 
 void engine_free(Engine *engine) {
     if (engine) {
-        g_hash_table_unref(engine->statements);
+        g_hash_table_unref(engine->queries);
         sqlite3_finalize(engine->patterns);
         sqlite3_finalize(engine->facts);
         g_free(engine);
@@ -44,31 +66,42 @@ static bool explains(const Rule *rule, const char *pattern) {
     return g_strv_contains((const char *const *)rule->patterns, pattern);
 }
 
-static sqlite3_stmt *statement_for(Engine *engine, Rule *rule, GError **error) {
-    sqlite3_stmt *statement = g_hash_table_lookup(engine->statements, rule);
-    if (statement)
-        return statement;
+static const Query *query_for(Engine *engine, Rule *rule, GError **error) {
+    Query *query = g_hash_table_lookup(engine->queries, rule);
+    if (query)
+        return query;
     const char *subject = explains(rule, "run")
                               ? "runs WHERE id = :run"
                               : "patterns WHERE run_id = :run AND number = :number";
     g_autofree char *sql = g_strdup_printf("WITH this AS (SELECT * FROM %s) SELECT * FROM (%s\n)",
                                            subject, rule->query);
-    statement = query_prepare_reading(engine->db, sql, error);
-    if (statement) {
-        g_hash_table_insert(engine->statements, rule, statement);
-    } else {
+    g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func(g_free);
+    sqlite3_stmt *statement = query_prepare_reading(engine->db, sql, tables, error);
+    if (!statement) {
         g_prefix_error(error, "%s:%d: a rule needs one SELECT over the store's views: ", rule->path,
                        rule->query_line);
+        return NULL;
     }
-    return statement;
+    query = g_new(Query, 1);
+    *query = (Query){statement, g_steal_pointer(&tables)};
+    g_hash_table_insert(engine->queries, rule, query);
+    return query;
 }
 
 bool engine_check(Engine *engine, GError **error) {
     for (guint i = 0; i < engine->book->rules->len; i++) {
-        if (!statement_for(engine, engine->book->rules->pdata[i], error))
+        if (!query_for(engine, engine->book->rules->pdata[i], error))
             return false;
     }
     return true;
+}
+
+GStrv engine_columns(Engine *engine, Rule *rule) {
+    const Query *query = query_for(engine, rule, NULL);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (int i = 0; query && i < sqlite3_column_count(query->statement); i++)
+        g_strv_builder_add(names, sqlite3_column_name(query->statement, i));
+    return g_strv_builder_end(names);
 }
 
 static int is_overdue(void *deadline) {
@@ -76,12 +109,15 @@ static int is_overdue(void *deadline) {
 }
 
 /* Sets `row` to the first that the rule's query yields, or to NULL. */
-static bool ask(Engine *engine, Rule *rule, sqlite3_int64 run_id, json_int_t number, json_t **row,
+static bool ask(Engine *engine, const Hearing *hearing, Rule *rule, json_int_t number, json_t **row,
                 GError **error) {
-    sqlite3_stmt *statement = statement_for(engine, rule, error);
-    if (!statement)
+    const Query *query = query_for(engine, rule, error);
+    if (!query)
         return false;
-    sqlite3_bind_int64(statement, sqlite3_bind_parameter_index(statement, ":run"), run_id);
+    for (guint i = 0; hearing->supplier.supply && i < query->tables->len; i++)
+        hearing->supplier.supply(hearing->supplier.context, query->tables->pdata[i]);
+    sqlite3_stmt *statement = query->statement;
+    sqlite3_bind_int64(statement, sqlite3_bind_parameter_index(statement, ":run"), hearing->run_id);
     sqlite3_bind_int64(statement, sqlite3_bind_parameter_index(statement, ":number"), number);
     gint64 deadline = g_get_monotonic_time() + (gint64)QUERY_SECONDS * G_USEC_PER_SEC;
     int usual_length = sqlite3_limit(engine->db, SQLITE_LIMIT_LENGTH, LONGEST_VALUE);
@@ -165,40 +201,41 @@ static json_t *make_finding(const Rule *rule, const json_t *context, const json_
 }
 
 /* A pattern gets its best rule. Every rule about the whole run is heard. */
-static bool judge_pattern(Engine *engine, sqlite3_int64 run_id, const json_t *pattern,
-                          json_t **context, json_t *findings, GError **error) {
+static bool judge_pattern(Engine *engine, Hearing *hearing, const json_t *pattern, GError **error) {
     const char *name = json_string_value(json_object_get(pattern, "pattern"));
     const char *figures_text = json_string_value(json_object_get(pattern, "figures"));
     for (guint i = 0; i < engine->book->rules->len; i++) {
         Rule *rule = engine->book->rules->pdata[i];
         json_auto_t *row = NULL;
         if (explains(rule, name) &&
-            !ask(engine, rule, run_id, json_integer_value(json_object_get(pattern, "number")), &row,
-                 error))
+            !ask(engine, hearing, rule, json_integer_value(json_object_get(pattern, "number")),
+                 &row, error))
             return false;
         if (!row)
             continue;
         json_auto_t *figures = figures_text ? json_loads(figures_text, 0, NULL) : NULL;
-        *context = *context ? *context : load_context(engine, run_id);
-        json_array_append_new(findings, make_finding(rule, *context, pattern, figures, row));
+        if (!hearing->context)
+            hearing->context = load_context(engine, hearing->run_id);
+        json_array_append_new(hearing->findings,
+                              make_finding(rule, hearing->context, pattern, figures, row));
         if (figures_text)
             break;
     }
     return true;
 }
 
-json_t *engine_judge(Engine *engine, sqlite3_int64 run_id, GError **error) {
+json_t *engine_judge(Engine *engine, sqlite3_int64 run_id, Supplier supplier, GError **error) {
     json_auto_t *patterns = json_array();
-    json_auto_t *findings = json_array();
-    json_auto_t *context = NULL;
     sqlite3_bind_int64(engine->patterns, 1, run_id);
     while (sqlite3_step(engine->patterns) == SQLITE_ROW)
         json_array_append_new(patterns, query_row(engine->patterns));
     sqlite3_reset(engine->patterns);
     json_array_append_new(patterns, json_pack("{s:s}", "pattern", "run"));
-    for (size_t i = 0; i < json_array_size(patterns); i++) {
-        if (!judge_pattern(engine, run_id, json_array_get(patterns, i), &context, findings, error))
-            return NULL;
-    }
-    return json_incref(findings);
+    json_auto_t *findings = json_array();
+    Hearing hearing = {run_id, supplier, NULL, findings};
+    bool judged = true;
+    for (size_t i = 0; judged && i < json_array_size(patterns); i++)
+        judged = judge_pattern(engine, &hearing, json_array_get(patterns, i), error);
+    json_decref(hearing.context);
+    return judged ? json_incref(findings) : NULL;
 }

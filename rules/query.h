@@ -8,8 +8,11 @@
 
 #define QUERY_ERROR g_quark_from_static_string("stallscan-query")
 
-/* One statement that can only read. NULL and SQLite's complaint otherwise. */
-sqlite3_stmt *query_prepare_reading(sqlite3 *db, const char *sql, GError **error);
+/* One statement that can only read. NULL and SQLite's complaint otherwise. `tables`, unless it is
+ * NULL, gets the name of each table that it reads, by itself or through a view. It must free its
+ * items. */
+sqlite3_stmt *query_prepare_reading(sqlite3 *db, const char *sql, GPtrArray *tables,
+                                    GError **error);
 
 /* sqlite3_finalize, in the shape that GLib's containers need. */
 void query_free(gpointer statement);

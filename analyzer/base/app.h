@@ -6,8 +6,9 @@
 
 #define STALLSCAN_VERSION "0.1.0"
 
-/* Raise it when a parser, detector or rule changes its results: stored runs are then redone. */
-#define ANALYSIS_VERSION 1
+/* Raise it when a change of the C changes results: stored runs are then redone. A changed page
+ * needs nothing, since the analysis is also named by a digest of the pages. */
+#define ANALYSIS_VERSION 2
 
 #define APP_ERROR g_quark_from_static_string("stallscan")
 

@@ -31,7 +31,8 @@ static json_t *column_names(sqlite3_stmt *statement) {
 static Status run_query(const Options *options, GError **error) {
     g_autoptr(Store) store = store_open(options->db, STORE_EXISTING, error);
     g_autoptr(sqlite3_stmt) statement =
-        store ? query_prepare_reading(store_connection(store), options->operands[0], error) : NULL;
+        store ? query_prepare_reading(store_connection(store), options->operands[0], NULL, error)
+              : NULL;
     if (!statement)
         return STATUS_FAILED;
     json_t *names = column_names(statement);

@@ -15,16 +15,20 @@ static bool compile_patterns(Workspace *workspace, const Options *options, GErro
     return true;
 }
 
-/* The analysis version, and a digest of whatever else could change a run's findings. */
-static char *name_analysis(const Options *options, GChecksum *digest) {
-    bool plain = !options->pattern && !options->bar && !options->formats && !options->rules &&
-                 options->workers < 0 && options->steps_per_epoch == 0;
+/* Names all that could change a run's findings: the version, the built-in pages and, after a "+",
+ * the user's pages and options. */
+static char *name_analysis(const Options *options, const Knowledge *knowledge) {
+    g_autofree char *built_in =
+        g_strdup_printf("%d.%08x", ANALYSIS_VERSION, (unsigned)knowledge->built_in_digest);
+    if (!options->pattern && !options->bar && !options->formats && !options->rules &&
+        options->workers < 0 && options->steps_per_epoch == 0)
+        return g_steal_pointer(&built_in);
     g_autofree char *settings = g_strdup_printf(
-        "%s\n%s\n%d %d", options->pattern ? options->pattern : "", options->bar ? options->bar : "",
-        options->workers, options->steps_per_epoch);
-    g_checksum_update(digest, (const guchar *)settings, -1);
-    return g_strdup_printf("%d%s%.8s", ANALYSIS_VERSION, plain ? "" : "+",
-                           plain ? "" : g_checksum_get_string(digest));
+        "%s\n%s\n%d %d %" G_GUINT64_FORMAT, options->pattern ? options->pattern : "",
+        options->bar ? options->bar : "", options->workers, options->steps_per_epoch,
+        (guint64)knowledge->user_digest);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, settings, -1);
+    return g_strdup_printf("%s+%.8s", built_in, digest);
 }
 
 Workspace *workspace_new(const Options *options, GError **error) {
@@ -36,11 +40,10 @@ Workspace *workspace_new(const Options *options, GError **error) {
         workspace->templates ? knowledge_load(options->formats, options->rules, error) : NULL;
     if (!workspace->knowledge || !compile_patterns(workspace, options, error))
         return NULL;
-    workspace->analysis = name_analysis(options, workspace->knowledge->user_pages);
+    workspace->analysis = name_analysis(options, workspace->knowledge);
     workspace->scanner = (Scanner){
         .saver = {.analysis = workspace->analysis,
-                  .keep_details =
-                      options->db || options->rules || outputs_need_details(workspace->outputs)},
+                  .keep_details = options->db || outputs_need_details(workspace->outputs)},
         .reading = {workspace->knowledge->catalog, workspace->pattern, workspace->bar,
                     options->steps_per_epoch},
         .workers = options->workers,

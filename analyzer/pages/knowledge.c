@@ -6,6 +6,15 @@
 #include "analyzer/pages/format_page.h"
 #include "analyzer/pages/rule_page.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+/* A finding carries its page's name, so that counts; where the folder lies does not. */
+static uint64_t digest_page(uint64_t digest, const char *path, const char *text) {
+    g_autofree char *name = g_path_get_basename(path);
+    return XXH64(text, strlen(text), XXH64(name, strlen(name), digest));
+}
+
 static bool add_page(Knowledge *knowledge, const char *path, const char *text, bool is_rule,
                      GError **error) {
     Page *page = page_parse(path, text, error);
@@ -30,22 +39,27 @@ static bool add_folder(Knowledge *knowledge, const char *folder, bool is_rule, G
         g_autofree char *text = page_read_file(paths->pdata[i], error);
         if (!text || !add_page(knowledge, paths->pdata[i], text, is_rule, error))
             return false;
-        g_checksum_update(knowledge->user_pages, (const guchar *)text, -1);
+        knowledge->user_digest = digest_page(knowledge->user_digest, paths->pdata[i], text);
     }
     return paths->len > 0 || app_fail(error, "%s: holds no .md page", folder);
 }
 
 Knowledge *knowledge_load(const char *formats_folder, const char *rules_folder, GError **error) {
     g_autoptr(Knowledge) knowledge = g_new(Knowledge, 1);
-    *knowledge = (Knowledge){catalog_new(), rule_book_new(),
+    *knowledge = (Knowledge){catalog_new(),
+                             rule_book_new(),
                              g_ptr_array_new_with_free_func((GDestroyNotify)page_free),
                              g_ptr_array_new_with_free_func((GDestroyNotify)page_free),
-                             g_checksum_new(G_CHECKSUM_SHA256)};
+                             0,
+                             0};
     for (const Asset *asset = ASSETS; asset->path; asset++) {
         bool is_rule = g_str_has_prefix(asset->path, "rules/");
-        if ((is_rule || g_str_has_prefix(asset->path, "parsers/")) &&
-            !add_page(knowledge, asset->path, asset->text, is_rule, error))
+        if (!is_rule && !g_str_has_prefix(asset->path, "parsers/"))
+            continue;
+        if (!add_page(knowledge, asset->path, asset->text, is_rule, error))
             return NULL;
+        knowledge->built_in_digest =
+            digest_page(knowledge->built_in_digest, asset->path, asset->text);
     }
     if ((formats_folder && !add_folder(knowledge, formats_folder, false, error)) ||
         (rules_folder && !add_folder(knowledge, rules_folder, true, error)))
@@ -59,7 +73,6 @@ void knowledge_free(Knowledge *knowledge) {
         rule_book_free(knowledge->book);
         g_ptr_array_unref(knowledge->format_pages);
         g_ptr_array_unref(knowledge->rule_pages);
-        g_checksum_free(knowledge->user_pages);
         g_free(knowledge);
     }
 }

@@ -8,8 +8,8 @@
 typedef struct {
     Catalog *catalog;
     RuleBook *book;
-    GPtrArray *format_pages, *rule_pages; /* of Page */
-    GChecksum *user_pages;                /* they change the analysis, so a store must know them */
+    GPtrArray *format_pages, *rule_pages;  /* of Page */
+    uint64_t built_in_digest, user_digest; /* of the pages, to tell when a stored run is stale */
 } Knowledge;
 
 /* Either folder may be NULL. */

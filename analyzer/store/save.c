@@ -170,16 +170,40 @@ static void save_findings(Store *store, int64_t id, const json_t *findings, bool
         store_run(store, "SELECT count(*) FROM budget_part WHERE run_id = ?", "i", id));
 }
 
+/* Every step, event and sample of a run. */
+typedef struct {
+    Store *store;
+    int64_t id;
+    const Run *run;
+    bool saved;
+} Details;
+
+static void save_details(Details *details) {
+    save_timeline(details->store, details->id, details->run->timeline);
+    save_telemetry(details->store, details->id, details->run->telemetry);
+    details->saved = true;
+}
+
+/* A rule that reads any other table than these wants the details. */
+static void supply_table(void *context, const char *table) {
+    static const char *const always_saved[] = {
+        "run", "source", "fact", "pattern", "finding", "budget_part", "chart", "quote", NULL};
+    Details *details = context;
+    if (!details->saved && !g_strv_contains(always_saved, table))
+        save_details(details);
+}
+
 bool save_run(const Saver *saver, int64_t id, const Run *run, const Diagnosis *diagnosis,
               GError **error) {
     Store *store = saver->store;
     save_identity(saver, id, run, diagnosis);
     save_diagnosis(store, id, run, diagnosis);
-    if (saver->keep_details) {
-        save_timeline(store, id, run->timeline);
-        save_telemetry(store, id, run->telemetry);
-    }
-    json_auto_t *findings = store_ok(store, error) ? engine_judge(saver->engine, id, error) : NULL;
+    Details details = {store, id, run, false};
+    if (saver->keep_details)
+        save_details(&details);
+    Supplier supplier = {supply_table, &details};
+    json_auto_t *findings =
+        store_ok(store, error) ? engine_judge(saver->engine, id, supplier, error) : NULL;
     if (!findings)
         return false;
     save_findings(store, id, findings, diagnosis->is_enough);

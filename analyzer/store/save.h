@@ -9,7 +9,7 @@ typedef struct {
     Store *store;
     Engine *engine;
     const char *analysis;
-    bool keep_details; /* every step and sample, which only some outputs need */
+    bool keep_details; /* every step and sample; else only if a rule reads them */
 } Saver;
 
 /* Inside the caller's transaction. Replaces any run with that id. */

@@ -1,4 +1,6 @@
 /* Runs the test cases that every built-in page carries. */
+#include "analyzer/base/assets.h"
+#include "analyzer/pages/rule_page.h"
 #include "analyzer/store/store.h"
 #include "rules/engine.h"
 #include "tests/unit/support.h"
@@ -46,7 +48,8 @@ static bool rule_wins(const Knowledge *knowledge, const char *rule, const char *
               parts[1]);
     g_autoptr(Engine) engine = engine_new(store_connection(store), knowledge->book);
     g_autoptr(GError) error = NULL;
-    json_auto_t *findings = store_ok(store, &error) ? engine_judge(engine, 1, &error) : NULL;
+    json_auto_t *findings =
+        store_ok(store, &error) ? engine_judge(engine, 1, (Supplier){0}, &error) : NULL;
     if (error)
         fail_msg("%s: %s", rule, error->message);
     return g_strcmp0(json_string_value(json_object_get(json_array_get(findings, 0), "rule")),
@@ -80,8 +83,39 @@ static void every_rule_fires_and_keeps_quiet(void **state) {
     }
 }
 
+static void note_table(void *tables, const char *table) {
+    g_hash_table_add(tables, g_strdup(table));
+}
+
+/* Only real tables, or a caller would save every step for a rule that reads none. */
+static void the_engine_asks_for_the_tables_that_a_rule_reads(G_GNUC_UNUSED void **state) {
+    g_autoptr(Page) page = page_parse("mine.md",
+                                      "# Mine\n\n- patterns: run\n\n```sql\n"
+                                      "WITH one AS (SELECT 1)\n"
+                                      "SELECT count(*) FROM one, events, json_each('[1]')\n```\n",
+                                      NULL);
+    RuleBook *book = rule_book_new();
+    assert_true(rule_page_load(page, book, NULL, NULL));
+    g_autoptr(Store) store = store_open(NULL, STORE_CREATE, NULL);
+    Engine *engine = engine_new(store_connection(store), book);
+    g_autoptr(GHashTable) tables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    json_decref(engine_judge(engine, 1, (Supplier){note_table, tables}, NULL));
+    assert_true(g_hash_table_contains(tables, "mark"));
+    assert_int_equal(g_hash_table_size(tables), 1);
+    engine_free(engine);
+    rule_book_free(book);
+}
+
+static void every_asset_is_found(G_GNUC_UNUSED void **state) {
+    for (const Asset *asset = ASSETS; asset->path; asset++)
+        assert_ptr_equal(asset_text(asset->path), asset->text);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_format_reads_its_samples),
-                                       cmocka_unit_test(every_rule_fires_and_keeps_quiet)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_format_reads_its_samples),
+        cmocka_unit_test(every_rule_fires_and_keeps_quiet),
+        cmocka_unit_test(the_engine_asks_for_the_tables_that_a_rule_reads),
+        cmocka_unit_test(every_asset_is_found)};
     return cmocka_run_group_tests(tests, load_knowledge, free_knowledge);
 }
