@@ -62,15 +62,11 @@ void engine_free(Engine *engine) {
     }
 }
 
-static bool explains(const Rule *rule, const char *pattern) {
-    return g_strv_contains((const char *const *)rule->patterns, pattern);
-}
-
 static const Query *query_for(Engine *engine, Rule *rule, GError **error) {
     Query *query = g_hash_table_lookup(engine->queries, rule);
     if (query)
         return query;
-    const char *subject = explains(rule, "run")
+    const char *subject = rule_explains(rule, "run")
                               ? "runs WHERE id = :run"
                               : "patterns WHERE run_id = :run AND number = :number";
     g_autofree char *sql = g_strdup_printf("WITH this AS (SELECT * FROM %s) SELECT * FROM (%s\n)",
@@ -207,7 +203,7 @@ static bool judge_pattern(Engine *engine, Hearing *hearing, const json_t *patter
     for (guint i = 0; i < engine->book->rules->len; i++) {
         Rule *rule = engine->book->rules->pdata[i];
         json_auto_t *row = NULL;
-        if (explains(rule, name) &&
+        if (rule_explains(rule, name) &&
             !ask(engine, hearing, rule, json_integer_value(json_object_get(pattern, "number")),
                  &row, error))
             return false;

@@ -1,3 +1,4 @@
+/* Checks and renders a template straight from its text, with no tree in between. */
 #include "rules/mustache.h"
 
 #include "rules/units.h"
@@ -5,9 +6,9 @@
 #include <string.h>
 
 enum {
-    MOST_DEPTH = 32,
-    LONGEST_TAG = 80,
-    MOST_TAGS = 2000000 /* partials that include themselves */
+    MOST_DEPTH = 32,    /* of sections and partials; the built-in templates need under half */
+    LONGEST_TAG = 80,   /* a longer name is cut, and so names nothing */
+    MOST_TAGS = 2000000 /* stops partials that include themselves */
 };
 
 typedef struct {
@@ -83,6 +84,14 @@ bool mustache_check(const char *text, int first_line, GError **error) {
         return fail(text, tag.start, first_line, "'{{' has no '}}'", error);
     return depth == 0 ||
            fail(text, open[depth - 1].start, first_line, "this section is never closed", error);
+}
+
+void mustache_visit(const char *text, TagVisitor visit, void *context) {
+    Tag tag;
+    for (const char *at = text; next_tag(text, at, &tag); at = tag.end) {
+        if (tag.kind != '/' && tag.kind != '!' && strcmp(tag.name, ".") != 0)
+            visit(context, tag.name, tag.kind == '>', tag.start);
+    }
 }
 
 /* jansson has json_object_getn only from 2.14, and Ubuntu 22.04 has 2.13. */

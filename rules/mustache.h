@@ -11,6 +11,10 @@
 /* The error's message opens with the line, counted from `first_line`: "12: ...". */
 bool mustache_check(const char *text, int first_line, GError **error);
 
+/* Calls `visit` with the name in each tag that has one: "a.b" of {{a.b:time}}, or a partial's. */
+typedef void (*TagVisitor)(void *context, const char *name, bool is_partial, const char *place);
+void mustache_visit(const char *text, TagVisitor visit, void *context);
+
 /* `text` must have passed the check. Names are looked up in `scopes`, last first. `partials` maps
  * a name to its text, and may be NULL. Caller frees. */
 char *mustache_render(const char *text, const json_t *const *scopes, size_t scope_count,

@@ -1,3 +1,4 @@
+/* Keeps the rules in order of rank. */
 #include "rules/rule.h"
 
 void rule_free(Rule *rule) {
@@ -12,6 +13,10 @@ void rule_free(Rule *rule) {
     g_free(rule->cause);
     g_free(rule->query);
     g_free(rule);
+}
+
+bool rule_explains(const Rule *rule, const char *pattern) {
+    return g_strv_contains((const char *const *)rule->patterns, pattern);
 }
 
 const char *rule_text_heading(RuleText text) {

@@ -27,6 +27,7 @@ typedef struct {
     bool is_work; /* the time is spent, not lost: never more than `info` */
     char *query;
     char *text[TEXT_COUNT]; /* NULL where the page has no such section */
+    int text_line[TEXT_COUNT];
 } Rule;
 
 typedef struct {
@@ -35,6 +36,7 @@ typedef struct {
 } RuleBook;
 
 void rule_free(Rule *rule);
+bool rule_explains(const Rule *rule, const char *pattern);
 
 /* The page's heading for it, and the key under which a finding holds it. */
 const char *rule_text_heading(RuleText text);

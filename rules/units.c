@@ -1,7 +1,17 @@
+/* Rounds a figure to the digits that matter, and chooses its unit. */
 #include "rules/units.h"
 
 #include <math.h>
 #include <string.h>
+
+static const double MINUTE = 60, HOUR = 3600, DAY = 86400;
+
+/* A time takes the next unit where rounding would carry it there: 59.6 s is "1 min". */
+static const double HALF_A_SECOND = 0.5;
+static const double MOST_IN_MILLISECONDS = 0.0995;
+
+static const double LEAST_PERCENT = 0.005; /* a smaller share would round to "0%" */
+static const double SMALL_RATIO = 1.15;    /* below it, two digits would hide much of the change */
 
 /* To that many significant digits, but never dropping whole ones, and with no trailing zeros. */
 static void append_rounded(GString *out, double value, int digits) {
@@ -26,21 +36,21 @@ static void append_time(GString *out, double seconds) {
     if (seconds < 0)
         g_string_append_c(out, '-');
     seconds = fabs(seconds);
-    if (seconds >= 2 * 86400) {
-        append_pair(out, seconds / 3600, 24, "d", "h");
-    } else if (seconds >= 3599.5) {
-        append_pair(out, seconds / 60, 60, "h", "min");
-    } else if (seconds >= 59.5) {
+    if (seconds >= 2 * DAY) {
+        append_pair(out, seconds / HOUR, 24, "d", "h");
+    } else if (seconds >= HOUR - HALF_A_SECOND) {
+        append_pair(out, seconds / MINUTE, 60, "h", "min");
+    } else if (seconds >= MINUTE - HALF_A_SECOND) {
         append_pair(out, seconds, 60, "min", "s");
     } else {
-        bool in_milliseconds = seconds > 0 && seconds < 0.0995;
+        bool in_milliseconds = seconds > 0 && seconds < MOST_IN_MILLISECONDS;
         append_rounded(out, in_milliseconds ? seconds * 1000 : seconds, 2);
         g_string_append(out, in_milliseconds ? " ms" : " s");
     }
 }
 
 static void append_percent(GString *out, double share) {
-    if (share > 0 && share < 0.005) {
+    if (share > 0 && share < LEAST_PERCENT) {
         g_string_append(out, "under 1%");
     } else {
         g_string_append_printf(out, "%.0f%%", 100 * share + 0.0);
@@ -48,7 +58,7 @@ static void append_percent(GString *out, double share) {
 }
 
 static void append_times(GString *out, double ratio) {
-    append_rounded(out, ratio, ratio < 1.15 ? 3 : 2);
+    append_rounded(out, ratio, ratio < SMALL_RATIO ? 3 : 2);
     g_string_append_c(out, 'x');
 }
 

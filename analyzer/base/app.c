@@ -1,3 +1,4 @@
+/* Makes error values, and prints messages that are safe for a terminal. */
 #include "analyzer/base/app.h"
 
 #include "parsers/text/span.h"

@@ -1,3 +1,4 @@
+/* Reads a folder's names, and sorts them by their bytes. */
 #include "analyzer/base/folder.h"
 
 #include <string.h>

@@ -1,12 +1,13 @@
+/* A pool of threads that works a little ahead of the caller, with a line of progress. */
 #include "analyzer/base/parallel.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
 enum {
-    AHEAD_PER_THREAD = 4,
-    QUIET_MICROSECONDS = 500000,
-    REDRAW_MICROSECONDS = 100000
+    AHEAD_PER_THREAD = 4,         /* results in waiting: enough to even out the items' sizes */
+    QUIET_MICROSECONDS = 500000,  /* shorter work needs no line of progress */
+    REDRAW_MICROSECONDS = 100000, /* as fast as anyone reads */
 };
 
 typedef struct {

@@ -3,6 +3,13 @@
 
 #include <string.h>
 
+/* How far an unknown option may be from a known one for that to be suggested. */
+enum {
+    NEAR_MISS = 2,        /* edits: two swapped letters, or one name inside the other */
+    LETTERS_PER_SLIP = 3, /* a long name is still recognised with more */
+    SHORTEST_PART = 3,    /* fewer letters are inside too many names */
+};
+
 static size_t edit_distance(const char *a, const char *b) {
     size_t length = strlen(b);
     g_autofree size_t *row = g_new0(size_t, length + 1);
@@ -26,13 +33,12 @@ static bool check_spelling(const GOptionEntry *entries, char **argv, GError **er
             continue;
         g_autofree char *given = g_strndup(*argv + 2, strcspn(*argv + 2, "="));
         const char *nearest = NULL;
-        size_t least = 1 + MAX(strlen(given) / 3, 2);
+        size_t least = 1 + MAX(strlen(given) / LETTERS_PER_SLIP, (size_t)NEAR_MISS);
         for (const GOptionEntry *entry = entries; *entry->long_name; entry++) {
             size_t distance = edit_distance(given, entry->long_name);
-            distance = distance > 1 && strlen(given) > 2 &&
-                               (strstr(entry->long_name, given) || strstr(given, entry->long_name))
-                           ? 2
-                           : distance;
+            if (strlen(given) >= SHORTEST_PART &&
+                (strstr(entry->long_name, given) || strstr(given, entry->long_name)))
+                distance = MIN(distance, (size_t)NEAR_MISS);
             nearest = distance < least ? entry->long_name : nearest;
             least = MIN(least, distance);
         }

@@ -7,6 +7,7 @@ Status publish_report(const Workspace *workspace, const Harvest *harvest, Report
     Store *store = workspace->scanner.saver.store;
     ReportRequest request = {store,
                              workspace->templates,
+                             workspace->knowledge->catalog,
                              harvest->ids,
                              harvest->skipped,
                              harvest->passed_over,

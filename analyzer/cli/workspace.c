@@ -1,6 +1,8 @@
 /* Loads what the options name, and owns it until the command ends. */
 #include "analyzer/cli/workspace.h"
 
+#include "analyzer/pages/spelling.h"
+
 static bool compile_patterns(Workspace *workspace, const Options *options, GError **error) {
     workspace->pattern = options->pattern ? format_new("pattern", "--pattern") : NULL;
     if (workspace->pattern && !format_add_pattern(workspace->pattern, options->pattern, error)) {
@@ -35,10 +37,13 @@ Workspace *workspace_new(const Options *options, GError **error) {
     g_autoptr(Workspace) workspace = g_new0(Workspace, 1);
     workspace->options = options;
     workspace->outputs = outputs_plan(options->outputs, options->format, options->db, error);
-    workspace->templates = workspace->outputs ? templates_load(options->templates, error) : NULL;
     workspace->knowledge =
-        workspace->templates ? knowledge_load(options->formats, options->rules, error) : NULL;
-    if (!workspace->knowledge || !compile_patterns(workspace, options, error))
+        workspace->outputs ? knowledge_load(options->formats, options->rules, error) : NULL;
+    workspace->templates =
+        workspace->knowledge
+            ? templates_load(options->templates, workspace->knowledge->catalog, error)
+            : NULL;
+    if (!workspace->templates || !compile_patterns(workspace, options, error))
         return NULL;
     workspace->analysis = name_analysis(options, workspace->knowledge);
     workspace->scanner = (Scanner){
@@ -63,7 +68,12 @@ bool workspace_open_store(Workspace *workspace, StoreAccess access, GError **err
     if (!saver->store)
         return false;
     saver->engine = engine_new(store_connection(saver->store), workspace->knowledge->book);
-    return !options->rules || engine_check(saver->engine, error);
+    if (!options->rules)
+        return true;
+    if (!engine_check(saver->engine, error))
+        return false;
+    spelling_check_rules(workspace->knowledge->book, workspace->knowledge->catalog, saver->engine);
+    return true;
 }
 
 void workspace_free(Workspace *workspace) {

@@ -1,6 +1,10 @@
 /* Reads a format page's settings and blocks into the catalog. */
 #include "analyzer/pages/format_page.h"
 
+enum {
+    MOST_LAG = 100 /* a bar is a step or two behind; far more is a slip of the pen */
+};
+
 static bool read_count(const char *text, int most, int *count, GError **error) {
     gint64 value = 0;
     bool read = g_ascii_string_to_signed(text, 10, 0, most, &value, error);
@@ -13,7 +17,7 @@ static bool apply_setting(Format *format, const PagePart *setting, GError **erro
     if (g_str_equal(setting->name, "window"))
         return read_count(setting->text, G_MAXINT, &format->window, error);
     if (g_str_equal(setting->name, "lag"))
-        return read_count(setting->text, 100, &format->lag, error);
+        return read_count(setting->text, MOST_LAG, &format->lag, error);
     if (g_str_equal(setting->name, "framework")) {
         g_free(format->framework);
         format->framework = g_strdup(setting->text);

@@ -4,6 +4,11 @@
 #include "analyzer/detect/pattern.h"
 #include "rules/mustache.h"
 
+enum {
+    DEFAULT_RANK = 100, /* above every built-in page */
+    MOST_RANK = 1000,   /* room for a user to order their own */
+};
+
 static bool set_patterns(Rule *rule, const char *list, GError **error) {
     g_strfreev(rule->patterns);
     rule->patterns = g_strsplit(list, ",", -1);
@@ -19,7 +24,7 @@ static bool apply_setting(Rule *rule, const PagePart *setting, GError **error) {
     if (g_str_equal(setting->name, "patterns"))
         return set_patterns(rule, setting->text, error);
     if (g_str_equal(setting->name, "rank")) {
-        bool read = g_ascii_string_to_signed(setting->text, 10, 0, 1000, &rank, error);
+        bool read = g_ascii_string_to_signed(setting->text, 10, 0, MOST_RANK, &rank, error);
         rule->rank = (int)rank;
         return read;
     }
@@ -41,6 +46,7 @@ static bool read_texts(const Page *page, Rule *rule, GError **error) {
             g_prefix_error(error, "%s:", page->path);
             return false;
         }
+        rule->text_line[text] = section ? section->line : 1;
         rule->text[text] = section                 ? g_strdup(section->text)
                            : text == TEXT_HEADLINE ? g_strdup(page->title)
                                                    : NULL;
@@ -69,7 +75,6 @@ static bool read_frameworks(const Page *page, RuleBook *book) {
 }
 
 bool rule_page_load(const Page *page, RuleBook *book, Catalog *catalog, GError **error) {
-    const int user_rank = 100; /* above every built-in page */
     if (read_frameworks(page, book))
         return true;
     const PagePart *query = page_find(page->blocks, "sql");
@@ -82,7 +87,7 @@ bool rule_page_load(const Page *page, RuleBook *book, Catalog *catalog, GError *
                    .path = g_strdup(page->path),
                    .query_line = query->line,
                    .cause = g_strdup("unknown"),
-                   .rank = user_rank,
+                   .rank = DEFAULT_RANK,
                    .query = g_strdup(query->text)};
     if (g_str_has_suffix(rule->query, ";"))
         rule->query[strlen(rule->query) - 1] = '\0';

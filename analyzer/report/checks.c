@@ -1,13 +1,17 @@
+/* Lists each check with the data that it needs and the findings that contradict it. */
 #include "analyzer/report/checks.h"
 
 #include "analyzer/report/fields.h"
 
 #include <glib.h>
 
+/* What a check needs before its silence means anything. */
 enum {
-    ENOUGH_MEASUREMENTS = 20,
-    ENOUGH_SAMPLES = 8,
-    FINEST_STRIDE = 2
+    ENOUGH_MEASUREMENTS = 20, /* fewer cannot show a pattern against the noise */
+    ENOUGH_PER_EPOCH = 4,     /* to tell an epoch's first step from its others */
+    ENOUGH_SAMPLES = 8,       /* fewer may all fall between the GPU's idle moments */
+    FINEST_STRIDE = 2,        /* lines further apart can miss every spike */
+    BUSY_PERCENT = 80,        /* a GPU in use this much has little idle time to hide */
 };
 
 /* `causes` lists, between blanks, the patterns and causes that would contradict the check. */
@@ -34,7 +38,7 @@ void checks_add(json_t *run) {
     bool enough = measurements >= ENOUGH_MEASUREMENTS;
     bool sampled = json_object_get(figures, "sampled");
     bool by_epoch = enough && tree_number(figures, "epochs") >= 2 &&
-                    measurements >= 4 * tree_number(figures, "epochs");
+                    measurements >= ENOUGH_PER_EPOCH * tree_number(figures, "epochs");
     bool has_gpu = tree_number(figures, "gpu_samples") >= ENOUGH_SAMPLES;
     const Check checks[] = {
         {"periodic", "periodic",
@@ -45,7 +49,7 @@ void checks_add(json_t *run) {
         {"stall", "stall", enough && !sampled},
         {"data-wait", "data-wait dataloader storage", json_object_get(figures, "has_data_time")},
         {"untimed", "untimed", json_object_get(figures, "timer_seconds")},
-        {"gpu-idle", "gpu-idle", has_gpu && tree_number(figures, "util_in_job") >= 80},
+        {"gpu-idle", "gpu-idle", has_gpu && tree_number(figures, "util_in_job") >= BUSY_PERCENT},
         {"gpu-throttle", "gpu-throttle throttle",
          has_gpu && json_object_get(figures, "has_gpu_clocks")},
         {"disk-wait", "disk-wait storage", json_object_get(figures, "has_disk_wait")},

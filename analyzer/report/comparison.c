@@ -1,3 +1,4 @@
+/* Compares the pace, budget, findings and settings of two runs. */
 #include "analyzer/report/comparison.h"
 
 #include "analyzer/report/fields.h"
@@ -6,10 +7,6 @@
 
 static const double ERRORS_IN_MARGIN = 2.2; /* 95% for twelve parts */
 static const double LEAST_CHANGE = 0.03;    /* two runs of one job differ this much anyway */
-
-static json_t *real_or_null(double value) {
-    return isfinite(value) ? json_real(value) : json_null();
-}
 
 static bool differ_in(const json_t *a, const json_t *b, const char *key) {
     return !json_equal(json_object_get(a, key), json_object_get(b, key));

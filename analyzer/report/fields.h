@@ -1,4 +1,4 @@
-/* Reads and sets the fields of a report tree. */
+/* Reads the fields of a report tree, and makes those that may be unknown. */
 #pragma once
 
 #include <jansson.h>
@@ -15,13 +15,6 @@ static inline double tree_number(const json_t *object, const char *key) {
     return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
-/* What is not known, or false, is left out. */
-static inline void tree_set_number(json_t *object, const char *key, double value) {
-    if (isfinite(value))
-        json_object_set_new(object, key, json_real(value));
-}
-
-static inline void tree_set_flag(json_t *object, const char *key, bool value) {
-    if (value)
-        json_object_set_new(object, key, json_true());
+static inline json_t *real_or_null(double value) {
+    return isfinite(value) ? json_real(value) : json_null();
 }

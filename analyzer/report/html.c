@@ -8,6 +8,10 @@
 
 #include <cmark.h>
 
+enum {
+    MOST_CHARACTERS = 2000000 /* of text; beyond it, a browser takes seconds to show the page */
+};
+
 static GPtrArray *series_of(GArray *first) {
     GPtrArray *series = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_ptr_array_add(series, first);
@@ -164,7 +168,8 @@ static char *custom_html(cmark_node *node, char **lines, const GPtrArray *charts
 
 GString *write_html(Report *report) {
     g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func(g_free);
-    Medium medium = {charts, chart, comparison_chart, report->request.full ? 0 : 2000000, false};
+    Medium medium = {charts, chart, comparison_chart, report->request.full ? 0 : MOST_CHARACTERS,
+                     false};
     g_autofree char *markdown = document_write(report, &medium);
     g_auto(GStrv) lines = g_strsplit(markdown, "\n", -1);
     cmark_node *document =
@@ -183,6 +188,6 @@ GString *write_html(Report *report) {
     json_auto_t *scope = json_pack("{s:s}", "body", body);
     free(body);
     cmark_node_free(document);
-    g_autofree char *page = templates_render(report->request.templates, "page.html", NULL, scope);
+    g_autofree char *page = templates_render(report->request.templates, "page.html", scope);
     return g_string_append_c(g_string_new(page), '\n');
 }

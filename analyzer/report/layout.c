@@ -1,10 +1,11 @@
+/* Refills paragraphs, aligns tables and colours the result for a terminal. */
 #include "analyzer/report/layout.h"
 
 #include <stdbool.h>
 #include <string.h>
 
 enum {
-    MOST_TABLE_COLUMNS = 16
+    MOST_TABLE_COLUMNS = 16 /* more than fit the width of a report */
 };
 
 glong layout_width(const char *text) {

@@ -6,12 +6,15 @@
 #include "rules/units.h"
 
 enum {
-    MOST_CHARACTERS = 30000,
+    MOST_CHARACTERS = 30000, /* Discourse refuses a post of more than 32,000 */
     ROWS = 6,
-    COLUMNS = 60,
+    COLUMNS = 60, /* with its labels, a chart fits 80 columns */
     WIDEST_BAR = 4,
-    LEAST_POINTS = 3
+    LEAST_POINTS = 3 /* fewer have no shape */
 };
+
+/* The axis is also labelled here, near the healthy level, which one odd column cannot move. */
+static const double LOW_QUANTILE = 0.1;
 
 typedef struct {
     double value[COLUMNS + 1];
@@ -43,7 +46,7 @@ static char *draw(const Bars *bars, const char *unit, double top, const char *le
         top = fmax(top, bars->value[c]);
     double sorted[COLUMNS + 1];
     memcpy(sorted, bars->value, sizeof sorted);
-    double low = quantile(sorted, bars->count, 0.1);
+    double low = quantile(sorted, bars->count, LOW_QUANTILE);
     long low_row = MAX(lround(low / top * ROWS), 1);
     GString *out = g_string_new("```text\n");
     for (long row = ROWS; row >= 1; row--) {

@@ -1,3 +1,4 @@
+/* Chooses each output's format, renders it, and writes it in one piece. */
 #include "analyzer/report/output.h"
 
 #include "analyzer/report/layout.h"

@@ -1,90 +1,75 @@
+/* Applies the patterns of redaction.md, then replaces the names that it has learnt. */
 #include "analyzer/report/redact.h"
 
-#include "parsers/text/regex.h"
+#include "analyzer/base/assets.h"
+#include "analyzer/pages/page.h"
 
-#define HOME_FOLDERS "(?:home\\d*|homes|[Uu]sers|Documents and Settings)"
-#define WORD "[^\\s\\\\/'\"`,;:()<>\\[\\]|]+"
-
-/* In order: the longer forms must go before their parts. */
-static const struct {
-    const char *pattern, *replacement;
-} SECRETS[] = {
-    {"\\b[a-z][a-z0-9+]{1,8}://[^\\s'\"`)\\]>]+", "<url>"},
-    {"(?:[A-Za-z]:)?\\\\+Users\\\\+[^\\\\/'\"`]{1,40}(?=\\\\)", "~"},
-    {"(?:\\b[A-Za-z]:|(?:/[\\w.-]+){0,3})[\\\\/]+" HOME_FOLDERS "[\\\\/]+" WORD
-     "|(?<![\\w/.])/root\\b",
-     "~"},
-    {"(?<![\\w/.])(/(?:scratch\\d*|u|gpfs|lustre))/" WORD, "$1/<user>"},
-    {"[\\w.+-]+@[A-Za-z][\\w-]*(?:\\.[\\w-]+)+", "<email>"},
-    {"\\b[a-z_][\\w.-]*@(?:[A-Za-z][\\w-]+|\\d+(?:\\.\\d+){3})", "<user>@<host>"},
-    {"\\b(?:GPU|MIG)-[0-9a-fA-F]{8}-[0-9a-fA-F-]{20,}", "GPU-<uuid>"},
-    {"(?i)((?:token|api[_ "
-     "-]?key|access[_-]?key|secret(?:[_-]?key)?|passw(?:or)?d|auth(?:orization)?|bearer)\\b['\"]?(?"
-     ":\\s*[:=]\\s*| )['\"]?)(?:Bearer |Basic )?(?![\\d.]+\\b)[^\\s'\"`,;)]{5,}",
-     "$1<token>"},
-    {"\\b(?:hf_|gh[pousr]_|github_pat_|glpat-|sk-|xox[abp]-|AKIA|eyJ)[\\w.-]{12,}|\\b(?=\\d*[a-f])["
-     "0-9a-f]{32,}\\b",
-     "<token>"},
-    {"(?<![\\w.])(?:(?:25[0-5]|2[0-4]\\d|1?\\d?\\d)\\.){3}(?:25[0-5]|2[0-4]\\d|1?\\d?\\d)(?![\\w]|"
-     "\\.\\d)|\\bip(?:-\\d{1,3}){4}\\b",
-     "<address>"},
-    {"(?i)(?<![\\w:])(?:(?:[0-9a-f]{1,4}:){5,7}[0-9a-f]{1,4}|(?:[0-9a-f]{1,4}:){1,6}(?::[0-9a-f]{1,"
-     "4}){1,6})(?![\\w:])",
-     "<address>"},
-    {"\\b(?:[A-Za-z0-9][\\w-]*\\.)+(?:com|org|edu|gov|local|internal|cluster|lan|corp|(?:ac|co)\\.["
-     "a-z]{2})\\b(?!\\.\\w)",
-     "<host>"},
-    {"(?i)(\\b(?:host(?:name)?|node(?:name|list)?|master_addr|machine)['\"]?\\s*[:=]\\s*['\"]?)[A-"
-     "Za-z][\\w.-]*",
-     "$1<host>"},
-    {"(?i)(\\b(?:user(?:name)?|logged in as|entity)['\"]?\\s*[:=]\\s*['\"]?)[A-Za-z][\\w.-]*",
-     "$1<user>"},
-    {"\\b[A-Za-z][\\w.-]*(?=:\\d+:\\d+ \\[\\d+\\] "
-     ")|(?<=\\[pod/)[\\w.-]+|(?i)\\b(?:gpu-?)?(?:node|nid|dgx|compute)-?\\d[\\w-]*",
-     "<host>"},
-    {"(?<=\\[)(?!rank|[\\w.-]*\\.(?:py|cpp|cc|cu|c|h):)[a-z][\\w.-]*(?=:\\d{3,7}\\])", "<host>"},
-    {"^(?!rank|step|epoch|iter|top)[a-z][a-z.-]*\\d[\\w.-]*(?=: )", "<host>"},
-    {"^([A-Z][a-z]{2} [ \\d]\\d \\d\\d:\\d\\d:\\d\\d) [\\w.-]+ (?=[\\w.-]+(?:\\[\\d+\\])?: )",
-     "$1 <host> "},
+enum {
+    SHORTEST_NAME = 3 /* a shorter one would be found in words that have nothing to do with it */
 };
 
+typedef struct {
+    Regex *regex;
+    char *replacement;
+} Secret;
+
 struct Redactor {
-    Regex *secrets[G_N_ELEMENTS(SECRETS)];
-    Regex *home;
+    const Catalog *catalog;
+    GArray *secrets; /* of Secret, in the page's order */
+    Regex *user_name;
     Matcher *matcher;
     GHashTable *names; /* to their placeholders */
 };
 
-Redactor *redactor_new(void) {
+static void secret_clear(gpointer data) {
+    Secret *secret = data;
+    regex_free(secret->regex);
+    g_free(secret->replacement);
+}
+
+/* The page is built in and tested, and a report must not go out without it: so this asserts. */
+static void read_block(Redactor *redactor, const PagePart *block) {
+    if (g_str_equal(block->name, "secret")) {
+        g_auto(GStrv) halves = g_strsplit(block->text, "\n=> ", 2);
+        Secret secret = {regex_new(halves[0], NULL), g_strdup(halves[1])};
+        g_assert(secret.regex && secret.replacement);
+        g_array_append_val(redactor->secrets, secret);
+    } else if (g_str_equal(block->name, "user-name")) {
+        g_assert(!redactor->user_name);
+        redactor->user_name = regex_new(block->text, NULL);
+    }
+}
+
+Redactor *redactor_new(const Catalog *catalog) {
     Redactor *redactor = g_new(Redactor, 1);
-    for (size_t i = 0; i < G_N_ELEMENTS(SECRETS); i++)
-        redactor->secrets[i] = regex_new(SECRETS[i].pattern, NULL);
-    redactor->home = regex_new("[\\\\/]" HOME_FOLDERS "[\\\\/]+(" WORD ")", NULL);
-    redactor->matcher = matcher_new();
-    redactor->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    *redactor = (Redactor){catalog, g_array_new(FALSE, FALSE, sizeof(Secret)), NULL, matcher_new(),
+                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    g_array_set_clear_func(redactor->secrets, secret_clear);
+    g_autoptr(Page) page = page_parse(REDACTION_PAGE, asset_text(REDACTION_PAGE), NULL);
+    for (guint i = 0; i < page->blocks->len; i++)
+        read_block(redactor, &g_array_index(page->blocks, PagePart, i));
+    g_assert(redactor->user_name);
     return redactor;
 }
 
 void redactor_free(Redactor *redactor) {
     if (!redactor)
         return;
-    for (size_t i = 0; i < G_N_ELEMENTS(SECRETS); i++)
-        regex_free(redactor->secrets[i]);
-    regex_free(redactor->home);
+    g_array_unref(redactor->secrets);
+    regex_free(redactor->user_name);
     matcher_free(redactor->matcher);
     g_hash_table_unref(redactor->names);
     g_free(redactor);
 }
 
 void redactor_learn_name(Redactor *redactor, const char *name, const char *placeholder) {
-    static const char *const anonymous[] = {"user", "root", "host", "data",      "train", "test",
-                                            "log",  "logs", "None", "localhost", NULL};
-    if (strlen(name) >= 3 && !g_strv_contains(anonymous, name))
+    if (strlen(name) >= SHORTEST_NAME &&
+        !catalog_lists(redactor->catalog, LIST_ANONYMOUS_NAMES, span_of(name)))
         g_hash_table_insert(redactor->names, g_strdup(name), (gpointer)placeholder);
 }
 
 void redactor_learn_from(Redactor *redactor, const char *text) {
-    if (matcher_find(redactor->matcher, redactor->home, span_of(text))) {
+    if (matcher_find(redactor->matcher, redactor->user_name, span_of(text))) {
         Span found = matcher_group(redactor->matcher, 1);
         g_autofree char *name = g_strndup(found.start, found.length);
         redactor_learn_name(redactor, name, "<user>");
@@ -112,10 +97,11 @@ static const char *name_at(const Redactor *redactor, const char *text, const cha
 
 char *redactor_apply(const Redactor *redactor, const char *text) {
     g_autofree char *cleaned = g_strdup(text);
-    for (size_t i = 0; i < G_N_ELEMENTS(SECRETS); i++) {
-        if (!matcher_find(redactor->matcher, redactor->secrets[i], span_of(cleaned)))
+    for (guint i = 0; i < redactor->secrets->len; i++) {
+        const Secret *secret = &g_array_index(redactor->secrets, Secret, i);
+        if (!matcher_find(redactor->matcher, secret->regex, span_of(cleaned)))
             continue;
-        char *next = regex_replace(redactor->secrets[i], cleaned, SECRETS[i].replacement);
+        char *next = regex_replace(secret->regex, cleaned, secret->replacement);
         g_free(cleaned);
         cleaned = next;
     }

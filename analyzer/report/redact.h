@@ -2,11 +2,14 @@
  * e-mail, tokens and GPU UUIDs. */
 #pragma once
 
-#include <glib.h>
+#include "parsers/formats/catalog.h"
+
+#define REDACTION_PAGE "analyzer/report/redaction.md"
 
 typedef struct Redactor Redactor;
 
-Redactor *redactor_new(void);
+/* The catalog must outlive it. */
+Redactor *redactor_new(const Catalog *catalog);
 void redactor_free(Redactor *redactor);
 
 /* Names that are learnt are replaced wherever they stand as a word, until they are forgotten. */

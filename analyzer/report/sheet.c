@@ -1,3 +1,4 @@
+/* Writes rows of styled cells through libxlsxwriter. */
 #include "analyzer/report/sheet.h"
 
 #include "parsers/text/clock.h"
@@ -6,9 +7,9 @@
 
 enum {
     DAYS_FROM_1900_TO_1970 = 25569,
-    LONGEST_CELL = 30000,
+    LONGEST_CELL = 30000, /* Excel holds 32,767 characters in one */
     LINE_POINTS = 15,
-    MOST_LINES = 25,
+    MOST_LINES = 25, /* Excel allows a row 409 points */
     FILTER_BUTTON_WIDTH = 3
 };
 

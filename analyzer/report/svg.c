@@ -1,3 +1,4 @@
+/* Scales series of points, and draws them as lines or columns. */
 #include "analyzer/report/svg.h"
 
 #include "rules/units.h"
@@ -5,11 +6,15 @@
 enum {
     WIDTH = 1000,
     HEIGHT = 200,
-    COLOURS = 4
+    COLOURS = 4,       /* the classes c0 to c3 of style.css */
+    NARROWEST_BAND = 3 /* so that a short stall can be seen */
 };
 
 /* Beyond this range one pause would flatten everything else. */
 static const double LINEAR_RANGE = 40;
+
+/* A peak nearer than this to its mean is noise, and gets no stroke. */
+static const float MARKED_PEAK = 1.2F;
 
 typedef struct {
     double x_most, y_least, y_most;
@@ -72,7 +77,7 @@ static int append_lines(GString *out, const Scale *scale, const GArray *points, 
             g_string_append_printf(out, "%.1f %.1f ", x_of(scale, point[-1].x),
                                    y_of(scale, point->mean));
         g_string_append_printf(out, "%.1f %.1f ", x, y_of(scale, point->mean));
-        if (with_peaks && point->peak > 1.2F * point->mean)
+        if (with_peaks && point->peak > MARKED_PEAK * point->mean)
             g_string_append_printf(peaks, "M%.1f %.1fV%.1f", x, y_of(scale, point->mean),
                                    y_of(scale, point->peak));
     }
@@ -113,10 +118,10 @@ void svg_append(GString *out, Plot plot, const GPtrArray *series, const GArray *
                            WIDTH, HEIGHT);
     for (guint i = 0; bands && i < bands->len; i++) {
         const Band *band = &g_array_index(bands, Band, i);
-        g_string_append_printf(out,
-                               "<rect class=\"band\" x=\"%.1f\" width=\"%.1f\" height=\"%d\"/>",
-                               x_of(&scale, band->from),
-                               fmax(x_of(&scale, band->to) - x_of(&scale, band->from), 3), HEIGHT);
+        g_string_append_printf(
+            out, "<rect class=\"band\" x=\"%.1f\" width=\"%.1f\" height=\"%d\"/>",
+            x_of(&scale, band->from),
+            fmax(x_of(&scale, band->to) - x_of(&scale, band->from), NARROWEST_BAND), HEIGHT);
     }
     int colour = 0;
     for (guint s = 0; s < series->len; s++) {

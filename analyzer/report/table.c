@@ -1,3 +1,4 @@
+/* Writes rows of JSON objects as aligned text, CSV or JSON. */
 #include "analyzer/report/table.h"
 
 #include "analyzer/report/layout.h"

@@ -1,8 +1,8 @@
-/* The report's layout and wording: the built-in files of templates/, or the user's in their place.
- */
+/* The report's layout and wording: the files of templates/, or the user's in their place. */
 #pragma once
 
 #include "analyzer/pages/page.h"
+#include "parsers/formats/catalog.h"
 
 #include <jansson.h>
 
@@ -11,12 +11,14 @@ typedef struct {
     Page *seen;        /* a section for each pattern, which says what was measured */
 } Templates;
 
-/* `folder` may be NULL. */
-Templates *templates_load(const char *folder, GError **error);
+/* `folder` may be NULL. Warns of each tag in it that names no field, figure or fact. */
+Templates *templates_load(const char *folder, const Catalog *catalog, GError **error);
 void templates_free(Templates *templates);
 
-/* `outer` may be NULL. Caller frees. */
-char *templates_render(const Templates *templates, const char *name, const json_t *outer,
-                       const json_t *scope);
+/* Caller frees. */
+char *templates_render(const Templates *templates, const char *name, const json_t *scope);
+
+/* The names in fields.md. Caller frees. */
+GStrv templates_fields(void);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Templates, templates_free)

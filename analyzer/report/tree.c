@@ -1,5 +1,7 @@
+/* Builds a run's tree from the store, redacting each text as it comes in. */
 #include "analyzer/report/tree.h"
 
+#include "analyzer/base/assets.h"
 #include "analyzer/report/checks.h"
 #include "analyzer/report/fields.h"
 #include "rules/mustache.h"
@@ -30,12 +32,7 @@ static GArray *order_runs(const ReportRequest *request, bool worst_first) {
         return g_array_append_vals(order, request->ids->data, request->ids->len);
     json_auto_t *ids = ids_as_json(request->ids);
     sqlite3_stmt *row =
-        store_query(request->store,
-                    "SELECT id FROM run WHERE id IN (SELECT value FROM json_each(?1)) ORDER BY "
-                    "CASE WHEN ?2 THEN CASE severity WHEN 'critical' THEN 0 WHEN 'warning' THEN 1 "
-                    "ELSE 2 + (verdict = 'too-little') END END, "
-                    "CASE WHEN ?2 THEN -coalesce(lost_seconds, 0) END, path, id",
-                    "ji", ids, (int64_t)worst_first);
+        store_query(request->store, asset_sql("report/order"), "ji", ids, (int64_t)worst_first);
     while (store_next(request->store, row))
         g_array_append_vals(order, &(int64_t){sqlite3_column_int64(row, 0)}, 1);
     return order;
@@ -45,7 +42,8 @@ Report *report_new(const ReportRequest *request) {
     Report *report = g_new(Report, 1);
     store_script(request->store, "BEGIN"); /* one view of the store, whatever other scans do */
     *report = (Report){*request, order_runs(request, false), order_runs(request, true),
-                       json_deep_copy(request->skipped), request->redacts ? redactor_new() : NULL};
+                       json_deep_copy(request->skipped),
+                       request->redacts ? redactor_new(request->catalog) : NULL};
     for (size_t i = 0; report->redactor && i < json_array_size(report->skipped); i++)
         redactor_learn_from(report->redactor,
                             tree_text(json_array_get(report->skipped, i), "path"));
@@ -67,26 +65,14 @@ void report_free(Report *report) {
 
 json_t *report_totals(Report *report) {
     json_auto_t *ids = ids_as_json(report->by_path);
-    json_auto_t *rows = store_rows(report->request.store,
-                                   "SELECT count(*) AS run_count, sum(verdict = 'slow') AS "
-                                   "slow_count, nullif(total(lost_seconds), 0) AS lost_seconds, "
-                                   "sum(json_extract(figures, '$.measurements')) AS measurements, "
-                                   "sum(json_extract(figures, '$.gpu_samples')) AS gpu_samples, "
-                                   "sum(json_extract(figures, '$.io_samples')) AS io_samples FROM "
-                                   "run WHERE id IN (SELECT value FROM json_each(?))",
-                                   "j", ids);
+    json_auto_t *rows = store_rows(report->request.store, asset_sql("report/totals"), "j", ids);
     return json_array_size(rows) ? json_incref(json_array_get(rows, 0)) : json_object();
 }
 
 static void learn_names(const Report *report, int64_t id) {
     Store *store = report->request.store;
     redactor_forget(report->redactor);
-    sqlite3_stmt *row = store_query(store,
-                                    "SELECT 'text', origin FROM source WHERE run_id = ?1 UNION ALL "
-                                    "SELECT 'text', text FROM quote WHERE run_id = ?1 "
-                                    "UNION ALL SELECT name, value FROM fact WHERE run_id = ?1 AND "
-                                    "name IN ('user', 'account', 'host')",
-                                    "i", id);
+    sqlite3_stmt *row = store_query(store, asset_sql("report/private_names"), "i", id);
     while (store_next(store, row)) {
         if (g_str_equal(store_text(row, 0), "text")) {
             redactor_learn_from(report->redactor, store_text(row, 1));
@@ -158,16 +144,7 @@ static void describe_finding(const Report *report, const json_t *run, json_t *fi
 }
 
 static json_t *load_findings(const Report *report, int64_t id, const json_t *run) {
-    json_t *findings = store_rows(
-        report->request.store,
-        "SELECT v.rule, pattern, v.cause, v.severity, v.confidence, first_step, last_step, "
-        "period_steps, lost_seconds, share, speedup, v.is_work, "
-        "v.title, NULL AS summary, evidence, candidates, confirm, fix, will_not_help, "
-        "pattern_number, "
-        "(SELECT figures FROM pattern WHERE run_id = ?1 AND number = pattern_number) AS figures "
-        "FROM findings v JOIN finding USING (run_id, number) WHERE run_id = ?1 ORDER BY v.severity "
-        "= 'info', v.severity = 'warning', number",
-        "i", id);
+    json_t *findings = store_rows(report->request.store, asset_sql("report/findings"), "i", id);
     for (size_t i = 0; i < json_array_size(findings); i++) {
         json_t *finding = json_array_get(findings, i);
         json_int_t number = json_integer_value(json_object_get(finding, "pattern_number"));
@@ -181,11 +158,7 @@ static json_t *load_findings(const Report *report, int64_t id, const json_t *run
 }
 
 static json_t *load_sources(const Report *report, int64_t id) {
-    json_t *sources = store_rows(report->request.store,
-                                 "SELECT path, json_array(format) AS formats, role, matched_by, "
-                                 "assumed, lines, lines_used, lines - lines_used AS lines_skipped "
-                                 "FROM sources WHERE run_id = ? ORDER BY number",
-                                 "i", id);
+    json_t *sources = store_rows(report->request.store, asset_sql("report/sources"), "i", id);
     for (size_t i = 0; i < json_array_size(sources); i++)
         unpack(json_array_get(sources, i), "formats", json_array());
     redact_each(report, sources, "path");
@@ -207,17 +180,7 @@ static json_t *load_settings(const Report *report, int64_t id) {
 }
 
 static json_t *load_budget(const Report *report, int64_t id) {
-    return store_rows(
-        report->request.store,
-        "SELECT part, seconds, seconds / wall_seconds AS share, seconds / steps AS "
-        "seconds_per_step, error AS error_per_step, pattern_number FROM ("
-        "  SELECT part, seconds, error, NULL AS pattern_number, instr('startup healthy "
-        "evaluation', part) + 1000 * (part = 'unaccounted') AS place "
-        "  FROM budget_part WHERE run_id = ?1 AND (seconds != 0 OR part = 'healthy') UNION ALL "
-        "  SELECT pattern, lost_seconds, json_extract(figures, '$.lost_error'), number, 100 + "
-        "number FROM patterns WHERE run_id = ?1 AND lost_seconds IS NOT NULL"
-        "), runs WHERE id = ?1 ORDER BY place",
-        "i", id);
+    return store_rows(report->request.store, asset_sql("report/budget"), "i", id);
 }
 
 static json_t *figure_or_null(const json_t *figures, const char *name) {
@@ -225,15 +188,7 @@ static json_t *figure_or_null(const json_t *figures, const char *name) {
 }
 
 json_t *report_run(Report *report, int64_t id) {
-    json_auto_t *rows =
-        store_rows(report->request.store,
-                   "SELECT runs.name, runs.path, runs.started, runs.verdict, runs.severity, "
-                   "runs.unit, step_seconds, mean_seconds, mean_error, wall_seconds, "
-                   "runs.lost_seconds, runs.lost_share, steps, json_set(runs.figures, "
-                   "'$.has_clock', clock_kind > 0, '$.gpu_aligned', gpu_aligned, "
-                   "'$.io_aligned', io_aligned, '$.zone_shift', nullif(abs(zone_shift), 0)) AS "
-                   "figures FROM runs JOIN run USING (id) WHERE id = ?",
-                   "i", id);
+    json_auto_t *rows = store_rows(report->request.store, asset_sql("report/run"), "i", id);
     json_t *run = json_array_size(rows) ? json_incref(json_array_get(rows, 0)) : json_object();
     if (report->redactor)
         learn_names(report, id);

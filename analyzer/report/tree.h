@@ -10,7 +10,8 @@
 typedef struct {
     Store *store;
     const Templates *templates;
-    const GArray *ids; /* of int64_t */
+    const Catalog *catalog; /* for its lists of names */
+    const GArray *ids;      /* of int64_t */
     const json_t *skipped;
     json_int_t passed_over;
     bool compares; /* the two ids are before and after */

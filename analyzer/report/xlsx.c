@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 enum {
-    MOST_CHARTED_RUNS = 20,
-    CHART_ROWS = 17
+    MOST_CHARTED_RUNS = 20, /* more charts make a workbook slow to open */
+    CHART_ROWS = 17         /* the height of one, and a gap */
 };
 
 #define CHART_DATA "Chart data"
@@ -149,10 +149,11 @@ static void add_comparison(Report *report, const Book *book) {
     json_auto_t *comparison = comparison_make(before, after);
     const json_t *pace = json_object_get(comparison, "pace");
     Sheet sheet = sheet_new(book, "Comparison", COMPARISON_COLUMNS);
+    double change = tree_number(pace, "after") - tree_number(pace, "before");
+    double margin = tree_number(pace, "margin") * tree_number(pace, "before");
     json_auto_t *whole =
-        json_pack("{s:s, s:s, s:n}", "part", "pace", "note", tree_text(pace, "verdict"), "margin");
-    tree_set_number(whole, "change", tree_number(pace, "after") - tree_number(pace, "before"));
-    tree_set_number(whole, "margin", tree_number(pace, "margin") * tree_number(pace, "before"));
+        json_pack("{s:s, s:s, s:o, s:o}", "part", "pace", "note", tree_text(pace, "verdict"),
+                  "change", real_or_null(change), "margin", real_or_null(margin));
     sheet_add_object(&sheet, whole, pace);
     size_t i = 0;
     const json_t *row = NULL;

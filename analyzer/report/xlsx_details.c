@@ -1,11 +1,14 @@
+/* Fills the workbook's long sheets: epochs, steps and samples. */
 #include "analyzer/report/xlsx_details.h"
 
+#include "analyzer/base/assets.h"
 #include "analyzer/report/fields.h"
 #include "analyzer/store/chunks.h"
 
 enum {
     TIMES_USUAL_COLUMN = 6,
-    FIRST_DATED_CLOCK = 1000000000
+    FIRST_DATED_CLOCK = 1000000000, /* 2001; a smaller clock is a time of day or a count */
+    SPARE_ROWS_PER_RUN = 8,         /* a run may end on a part-filled row for each GPU of a node */
 };
 
 static const double SLOW_STEP = 1.5; /* times the usual one */
@@ -50,10 +53,10 @@ static const SheetColumn IO_COLUMNS[] = {{"Run", CELL_TEXT, 30, NULL},
                                          {"Read latency (ms)", CELL_TENTHS, 14, NULL},
                                          {0}};
 
-/* Each run may end on a part-filled row, so there is room for those. */
+/* How many measurements must share a row for all of them to fit the sheet. */
 static int64_t per_row(const json_t *totals, const char *key) {
-    double room =
-        fmax(SHEET_MOST_ROWS - 8 * tree_number(totals, "run_count"), SHEET_MOST_ROWS / 2.0);
+    double room = fmax(SHEET_MOST_ROWS - SPARE_ROWS_PER_RUN * tree_number(totals, "run_count"),
+                       SHEET_MOST_ROWS / 2.0);
     return (int64_t)fmax(ceil(tree_number(totals, key) / room), 1);
 }
 
@@ -144,22 +147,12 @@ void details_add_run(Details *details, Store *store, int64_t id, const json_t *r
                        ? json_integer_value(json_object_get(json_object_get(run, "gpu"), "count"))
                        : 1;
     add_samples(&details->gpu, store,
-                store_query(store,
-                            "SELECT min(clock), gpu, avg(util_percent), avg(memory_used_mib), "
-                            "avg(temperature_c), avg(power_w), avg(sm_clock_mhz), max(reasons) "
-                            "FROM gpu_samples WHERE run_id = ?1 GROUP BY (number - 1) / ?2, gpu "
-                            "ORDER BY min(number)",
-                            "ii", id, details->gpu_per_row * MAX(gpus, 1)),
+                store_query(store, asset_sql("report/gpu_sheet"), "ii", id,
+                            details->gpu_per_row * MAX(gpus, 1)),
                 tree_text(run, "path"));
-    add_samples(
-        &details->io, store,
-        store_query(
-            store,
-            "SELECT min(clock), avg(read_bytes_per_s) / 1024, max(task_read_bytes_per_s) / 1024, "
-            "max(wait_percent), max(waiting_tasks), avg(busy_percent), avg(read_latency_ms) "
-            "FROM io_samples WHERE run_id = ?1 GROUP BY (number - 1) / ?2 ORDER BY min(number)",
-            "ii", id, details->io_per_row),
-        tree_text(run, "path"));
+    add_samples(&details->io, store,
+                store_query(store, asset_sql("report/io_sheet"), "ii", id, details->io_per_row),
+                tree_text(run, "path"));
 }
 
 void details_finish(Details *details) {

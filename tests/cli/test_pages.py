@@ -1,5 +1,6 @@
 """What a page can do with no change to the C."""
 import json
+import re
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import logs
 import pytest
-from conftest import BINARY, SAMPLES, only_run, run, runs, write
+from conftest import BINARY, ROOT, SAMPLES, only_run, run, runs, write
 
 LOG = logs.timer_log(logs.times())
 
@@ -55,6 +56,41 @@ def test_a_rule_sees_every_view_without_a_store(view):
               for store in ([], ["--db", "runs.db"])]
     assert counts[0] == counts[1]
     assert any(count != ["0"] for count in counts[0])
+
+
+def test_the_built_in_pages_name_nothing_unknown():
+    pages = ["--rules", ROOT / "rules" / "pages", "--templates", ROOT / "templates"]
+    assert run(*pages, write("a.log", LOG)).stderr == ""
+
+
+def warnings_of(*arguments):
+    """The place and the name in each warning."""
+    return re.findall(r"stallscan: (\S+): warning: no .* is called '(.*)'", run(*arguments).stderr)
+
+
+@pytest.mark.parametrize("patterns, query, evidence, warnings", [
+    ("stall", "SELECT 1 AS own", "{{own}} {{wait_seconds:time}} {{torch_line}} {{no_logger}}", []),
+    ("stall", "SELECT 1", "a wait of {{wait_secnds:time}}", [("11", "wait_secnds")]),
+    ("stall", "SELECT 1", "{{! a note }}\n{{^hung}}{{/hung}}", [("12", "hung")]),
+    ("stall", "SELECT 1", "{{>gpu-use}}", [("11", "gpu-use")]),
+    ("stall", "SELECT 1", "{{wall_seconds}}", [("11", "wall_seconds")]),
+    ("run", "SELECT 1", "{{wait_seconds}}", [("11", "wait_seconds")]),
+    ("run", "SELECT json_extract(figures, '$.stride'),\njson_extract(figures, '$.strid') FROM this",
+     "Seen.", [("7", "strid")]),
+])
+def test_a_rule_is_warned_of_names_that_it_cannot_see(patterns, query, evidence, warnings):
+    write("rules/mine.md", rule(query, patterns, evidence))
+    assert warnings_of("--rules", "rules", write("a.log", LOG)) == [
+        (f"rules/mine.md:{line}", name) for line, name in warnings]
+
+
+def test_a_template_with_unknown_names_is_warned_of_and_used():
+    write("own/run.md", "{{&verdict}} {{settings.torch}}{{>signed}}\n{{figures.strid}}{{>sined}}\n")
+    write("own/signed.md", "by us{{#wibble}}{{/}}")
+    arguments = ["--templates", "own", write("a.log", LOG)]
+    assert warnings_of(*arguments) == [("own/run.md:2", "strid"), ("own/run.md:2", "sined"),
+                                       ("own/signed.md:1", "wibble")]
+    assert run(*arguments).stdout.startswith("steady by us")
 
 
 def test_a_users_words_add_to_the_built_in_ones():

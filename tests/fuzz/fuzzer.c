@@ -43,7 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static Knowledge *knowledge;
     static Redactor *redactor;
     knowledge = knowledge ? knowledge : knowledge_load(NULL, NULL, NULL);
-    redactor = redactor ? redactor : redactor_new();
+    redactor = redactor ? redactor : redactor_new(knowledge->catalog);
     const char *target = g_getenv("STALLSCAN_FUZZ");
     g_autofree char *text = g_utf8_make_valid((const char *)data, (gssize)size);
     if (g_strcmp0(target, "page") == 0) {

@@ -1,0 +1,189 @@
+/* Sorts, labels and limits the report tree, so that the templates need no logic of their own. */
+#include "analyzer/report/scopes.h"
+
+#include "analyzer/report/comparison.h"
+#include "analyzer/report/excerpt.h"
+
+enum {
+    LIMITED_TABLE_ROWS = 60, /* a sixth of a post, which leaves room for the worst runs */
+    LIMITED_LIST = 10,       /* sources, skipped files and findings of one run */
+    LABEL_CHARACTERS = 24,   /* so that a row of the overview fits 80 columns */
+    HEADING_CHARACTERS = 34, /* so that a title fits beside it */
+};
+
+static const double LEAST_SHOWN_SHARE = 0.0005; /* a smaller part of the budget is rounding */
+static const double LEAST_FACTOR = 1.9; /* from here, "2x slower" reads better than a percentage */
+static const double NEARLY_ALL = 0.95;  /* the timers' rounding could explain the rest */
+
+/* Keeps the first `most` of a list, and counts the rest under "<key>_left_out". */
+static void limit_list(json_t *holder, const char *key, size_t most) {
+    json_t *list = json_object_get(holder, key);
+    g_autofree char *counter = g_strconcat(key, "_left_out", NULL);
+    json_object_set_new(holder, counter,
+                        json_integer(json_array_size(list) > most
+                                         ? (json_int_t)(json_array_size(list) - most)
+                                         : 0));
+    while (json_array_size(list) > most)
+        json_array_remove(list, json_array_size(list) - 1);
+}
+
+/* Templates join a list's items with commas, so each must know whether it is the last. */
+static void add_named_list(json_t *run, const char *key) {
+    const json_t *names = json_object_get(run, key);
+    json_t *items = json_array();
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        json_array_append_new(
+            items, json_pack("{s:s, s:b}", "check", name, "last", i + 1 == json_array_size(names)));
+    }
+    json_object_set_new(run, key, items);
+}
+
+static void label_budget(json_t *run) {
+    const json_t *findings = json_object_get(run, "findings");
+    const json_t *budget = json_object_get(run, "budget");
+    for (size_t i = 0; i < json_array_size(budget); i++) {
+        json_t *row = json_array_get(budget, i);
+        json_object_set_new(row, "matters",
+                            json_boolean(tree_number(row, "share") >= LEAST_SHOWN_SHARE));
+        for (size_t f = 0; f < json_array_size(findings); f++) {
+            const json_t *finding = json_array_get(findings, f);
+            if (tree_number(finding, "pattern_number") == tree_number(row, "pattern_number"))
+                json_object_set(row, "title", json_object_get(finding, "title"));
+        }
+    }
+}
+
+/* Sorts the findings into the one that leads, other faults, and notes. */
+static void arrange(json_t *run) {
+    const json_t *findings = json_object_get(run, "findings");
+    json_t *others = json_array();
+    json_t *notes = json_array();
+    json_object_set_new(run, "main", json_null());
+    json_object_set_new(run, "ending", json_null());
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        json_t *finding = json_array_get(findings, i);
+        if (g_str_equal(tree_text(finding, "severity"), "info")) {
+            json_array_append(notes, finding);
+            if (json_object_get(json_object_get(finding, "figures"), "ends_log") &&
+                g_str_equal(tree_text(finding, "cause"), "crash"))
+                json_object_set(run, "ending", finding);
+        } else if (i == 0) {
+            json_object_set(run, "main", finding);
+        } else {
+            json_array_append(others, finding);
+        }
+    }
+    json_object_set_new(run, "others", others);
+    json_object_set_new(run, "notes", notes);
+}
+
+/* Once a cause is known for sure, more evidence would change nothing. */
+static bool needs_capture(const json_t *run) {
+    const json_t *figures = json_object_get(run, "figures");
+    const json_t *main = json_object_get(run, "main");
+    bool complete =
+        tree_number(figures, "gpu_aligned") > 0 && tree_number(figures, "io_samples") > 0;
+    bool settled = g_strcmp0(tree_text(main, "confidence"), "high") == 0 &&
+                   g_strcmp0(tree_text(main, "cause"), "dataloader") != 0;
+    return (!complete && !settled) || g_strcmp0(tree_text(main, "rule"), "sudden-shift") == 0;
+}
+
+static void add_excerpt(json_t *holder, const Medium *medium) {
+    json_object_set_new(holder, "excerpt",
+                        excerpt_of_lines(json_object_get(holder, "lines"), medium->wraps));
+}
+
+static void add_chart(json_t *holder, char *markdown) {
+    json_object_set_new(holder, "chart", json_string(markdown ? markdown : ""));
+    g_free(markdown);
+}
+
+static json_t *load_run(Report *report, const Medium *medium, int64_t id) {
+    json_t *run = report_run(report, id);
+    const char *path = tree_text(run, "path");
+    /* The end of a path says most, unless it is only "train.log": then its folder does. */
+    bool by_folder =
+        catalog_lists(report->request.catalog, LIST_COMMON_NAMES, span_of(tree_text(run, "name")));
+    json_object_set_new(
+        run, "label",
+        excerpt_of_path(path, by_folder, medium->wraps ? LABEL_CHARACTERS : G_MAXLONG));
+    json_object_set_new(
+        run, "heading",
+        excerpt_of_path(path, by_folder, medium->wraps ? HEADING_CHARACTERS : G_MAXLONG));
+    arrange(run);
+    return run;
+}
+
+json_t *scope_of_run(Report *report, const Medium *medium, int64_t id) {
+    json_t *run = load_run(report, medium, id);
+    const json_t *findings = json_object_get(run, "findings");
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        json_t *finding = json_array_get(findings, i);
+        add_excerpt(finding, medium);
+        add_chart(finding, g_str_equal(tree_text(finding, "severity"), "info")
+                               ? NULL
+                               : medium->chart(medium->state, report, id, run, finding, i == 0));
+    }
+    add_excerpt(run, medium);
+    add_chart(run, json_is_null(json_object_get(run, "main"))
+                       ? medium->chart(medium->state, report, id, run, NULL, true)
+                       : NULL);
+    label_budget(run);
+    json_object_set_new(run, "needs_capture", json_boolean(needs_capture(run)));
+    add_named_list(run, "ruled_out");
+    add_named_list(run, "unchecked");
+    const char *const lists[] = {"sources", "others", "notes"};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        limit_list(run, lists[i], medium->most_characters ? LIMITED_LIST : SIZE_MAX);
+    return run;
+}
+
+json_t *scope_of_overview(Report *report, const Medium *medium) {
+    json_t *totals = report_totals(report);
+    json_t *rows = json_array();
+    guint count = report->worst_first->len;
+    guint shown = medium->most_characters ? MIN(count, (guint)LIMITED_TABLE_ROWS) : count;
+    for (guint i = 0; i < shown; i++)
+        json_array_append_new(rows, load_run(report, medium, report_id(report->worst_first, i)));
+    json_object_set_new(totals, "runs", rows);
+    json_object_set_new(totals, "runs_left_out", json_integer(count - shown));
+    return totals;
+}
+
+static void word_pace(json_t *pace) {
+    double ratio = tree_number(pace, "ratio");
+    double factor = ratio >= 1 ? ratio : 1 / ratio;
+    double per_sample = tree_number(pace, "ratio_per_sample");
+    json_object_set_new(pace, "factor", real_or_null(factor));
+    json_object_set_new(pace, "percent", real_or_null(factor < LEAST_FACTOR ? factor - 1 : NAN));
+    json_object_set_new(pace, "relative_margin", real_or_null(tree_number(pace, "margin") / ratio));
+    json_object_set_new(pace, "all_outside_timer",
+                        json_boolean(tree_number(pace, "outside_timer_share") >= NEARLY_ALL));
+    json_object_set_new(pace, "per_sample",
+                        per_sample > 0
+                            ? json_pack("{s:f, s:s}", "factor", fmax(per_sample, 1 / per_sample),
+                                        "verdict", per_sample > 1 ? "slower" : "faster")
+                            : json_null());
+}
+
+json_t *scope_of_comparison(Report *report, const Medium *medium) {
+    json_t *before = load_run(report, medium, report_id(report->by_path, 0));
+    json_t *after = load_run(report, medium, report_id(report->by_path, 1));
+    json_t *scope = comparison_make(before, after);
+    word_pace(json_object_get(scope, "pace"));
+    json_object_set(scope, "unit", json_object_get(after, "unit"));
+    json_object_set_new(scope, "old", before);
+    json_object_set_new(scope, "new", after);
+    add_chart(scope, medium->comparison_chart(medium->state, report));
+    return scope;
+}
+
+json_t *scope_of_footer(const Report *report, const Medium *medium, guint left_out) {
+    json_t *scope =
+        json_pack("{s:o, s:I, s:i, s:s, s:b}", "skipped", json_copy(report->skipped), "passed_over",
+                  report->request.passed_over, "reports_left_out", (int)left_out, "version",
+                  STALLSCAN_VERSION, "redacted", report->request.redacts);
+    limit_list(scope, "skipped", medium->most_characters ? LIMITED_LIST : SIZE_MAX);
+    return scope;
+}
