@@ -25,7 +25,7 @@ static bool is_same_file(const char *path, const Found *file) {
 static bool holds_input(const Workspace *workspace, const Found *file) {
     if (!file->in_folder)
         return true;
-    g_autoptr(Source) source = source_read(file->file, &workspace->scanner.reading, NULL);
+    g_autoptr(Source) source = source_read(file->file, &workspace->scanner.reading, NULL, NULL);
     return source != NULL;
 }
 

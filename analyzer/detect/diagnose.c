@@ -164,7 +164,7 @@ Diagnosis *diagnose(const Run *run) {
     detect_hardware(run, diagnosis->patterns, work_share, &diagnosis->summary);
     diagnosis->is_enough =
         series ? series->count >= FEW_INTERVALS
-               : run->telemetry->gpu->len + run->telemetry->io->len >= FEW_INTERVALS;
+               : diagnosis->summary.gpu_samples + diagnosis->summary.io_samples >= FEW_INTERVALS;
     g_ptr_array_sort(diagnosis->patterns, costliest_first);
     diagnosis->charts = charts_make(run, series, diagnosis->patterns);
     return diagnosis;

@@ -21,49 +21,45 @@ static double place_on(Axis *axis, double clock) {
                : NAN;
 }
 
-/* `samples` are GpuSample or IoSample, which both open with their clock. `axis.steps` is NULL if
- * they are not lined up with the log: then x is their own seconds, or their number. */
-static void chart_samples(GArray *charts, const char *name, GArray *samples, size_t value_offset,
-                          Axis axis) {
+/* Without `axis.steps`, x is its own seconds, or its samples' number. `which` (of guint) picks
+ * the samples; NULL takes all. */
+static void chart_track(GArray *charts, const char *name, const Entity *entity, Measure measure, const GArray *which, Axis axis) {
+    if (!entity->tracks[measure])
+        return;
     GArray *points = chart_add(charts, name, NULL);
-    size_t size = g_array_get_element_size(samples);
+    guint count = which ? which->len : entity_length(entity);
     Bucket bucket = {0};
     double first_clock = NAN;
     double x = 0;
-    for (guint i = 0; i < samples->len; i++) {
-        double clock = 0;
-        float value = 0;
-        memcpy(&clock, samples->data + i * size, sizeof clock);
-        memcpy(&value, samples->data + i * size + value_offset, sizeof value);
-        first_clock = i == 0 ? clock : first_clock;
-        double place = axis.steps           ? place_on(&axis, clock)
-                       : isnan(first_clock) ? i
-                                            : clock - first_clock;
+    for (guint n = 0; n < count; n++) {
+        guint i = which ? g_array_index(which, guint, n) : n;
+        double clock = entity_clock(entity, i);
+        first_clock = n == 0 ? clock : first_clock;
+        double place = axis.steps ? place_on(&axis, clock) : isnan(first_clock) ? n : clock - first_clock;
         if (!isnan(place)) {
-            bucket_add(&bucket, value, 1);
+            bucket_add(&bucket, entity_value(entity, measure, i), 1);
             x = fmax(x, place); /* a coarse clock jitters */
         }
-        if (ends_bucket(i, samples->len, MOST_POINTS))
+        if (ends_bucket(n, count, MOST_POINTS))
             bucket_flush(&bucket, points, x);
     }
     if (points->len < 2)
         g_array_remove_index(charts, charts->len - 1);
 }
 
-void telemetry_charts_add(GArray *charts, const Run *run, const GArray *steps,
-                          const GArray *clocks) {
-    g_autoptr(GArray) gpus = gpus_in_use(run->telemetry, NULL);
+void telemetry_charts_add(GArray *charts, const Run *run, const GArray *steps, const GArray *clocks) {
+    g_autoptr(GArray) gpus = gpus_in_use(run->entities, NULL);
     const Gpu *gpu = gpus_most_telling(gpus);
-    Axis axis = {run->gpu_aligned ? steps : NULL, clocks, 0};
+    Axis axis = {entities_aligned(run->entities, ENTITY_GPU) ? steps : NULL, clocks, 0};
     if (gpu) {
-        chart_samples(charts, "gpu_util", gpu->samples, offsetof(GpuSample, value[GPU_UTIL]), axis);
-        chart_samples(charts, "gpu_clock", gpu->samples, offsetof(GpuSample, value[GPU_CLOCK]),
-                      axis);
-        chart_samples(charts, "gpu_memory", gpu->samples,
-                      offsetof(GpuSample, value[GPU_MEMORY_USED]), axis);
+        chart_track(charts, "gpu_util", gpu->card, GPU_UTIL, gpu->in_job, axis);
+        chart_track(charts, "gpu_clock", gpu->card, GPU_CLOCK, gpu->in_job, axis);
+        chart_track(charts, "gpu_memory", gpu->card, GPU_MEMORY_USED, gpu->in_job, axis);
     }
-    axis.steps = run->io_aligned ? steps : NULL;
-    chart_samples(charts, "io_wait", run->telemetry->io, offsetof(IoSample, value[IO_WAIT]), axis);
-    chart_samples(charts, "disk_busy", run->telemetry->io, offsetof(IoSample, value[IO_BUSY]),
-                  axis);
+    const Entity *storage = entities_first(run->entities, ENTITY_STORAGE);
+    axis.steps = entities_aligned(run->entities, ENTITY_STORAGE) ? steps : NULL;
+    if (storage) {
+        chart_track(charts, "io_wait", storage, STORAGE_WAIT, NULL, axis);
+        chart_track(charts, "disk_busy", storage, STORAGE_BUSY, NULL, axis);
+    }
 }

@@ -1,3 +1,4 @@
+/* Tries the clocks as they are, and then each time zone that would make them start or end together. */
 #include "analyzer/runs/align.h"
 
 #include <math.h>
@@ -9,6 +10,35 @@ enum {
 
 static const double GRACE_SECONDS = 2;
 static const double EDGE_SECONDS = 180; /* a capture is started or stopped about when the job is */
+
+static void widen(ClockSpan *span, double clock) {
+    span->from = clock < span->from ? clock : span->from;
+    span->to = clock > span->to ? clock : span->to;
+}
+
+static ClockSpan settled(ClockSpan span) {
+    return span.kind != CLOCK_NONE && span.from <= span.to ? span : (ClockSpan){CLOCK_NONE, NAN, NAN};
+}
+
+ClockSpan entities_span(const GPtrArray *entities) {
+    ClockSpan span = {CLOCK_NONE, INFINITY, -INFINITY};
+    for (guint e = 0; e < entities->len; e++) {
+        const Entity *entity = entities->pdata[e];
+        span.kind = MAX(span.kind, entity->clock_kind);
+        for (guint i = 0; i < entity_length(entity); i++)
+            widen(&span, entity_clock(entity, i));
+    }
+    return settled(span);
+}
+
+ClockSpan timeline_span(const Timeline *timeline) {
+    const Interval *steps = (const Interval *)timeline->steps->data;
+    ClockSpan span = {timeline->clock_kind, INFINITY, -INFINITY};
+    for (guint i = 0; span.kind != CLOCK_NONE && i < timeline->steps->len; i++)
+        widen(&span, steps[i].clock);
+    span.from -= steps[0].seconds;
+    return settled(span);
+}
 
 /* Whole days that make up for what either clock does not say. */
 static double missing_days(ClockSpan log, ClockSpan other) {

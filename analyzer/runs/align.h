@@ -1,7 +1,8 @@
 /* Lines two clocks up, though they may lack a date or lie a time zone apart. */
 #pragma once
 
-#include "parsers/text/clock.h"
+#include "parsers/model/timeline.h"
+#include "parsers/model/tracks.h"
 
 typedef struct {
     ClockKind kind;
@@ -20,5 +21,9 @@ typedef struct {
     double shift; /* add it to the other clock to get the log's */
     double zone;  /* the part of it that is no whole day */
 } Alignment;
+
+/* From the first clock to the last; of kind CLOCK_NONE if there is none. */
+ClockSpan entities_span(const GPtrArray *entities);
+ClockSpan timeline_span(const Timeline *timeline);
 
 Alignment align_clocks(ClockSpan log, ClockSpan other);

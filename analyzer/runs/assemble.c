@@ -1,42 +1,15 @@
+/* The first log gives the steps; further ones are ranks or later attempts. */
 #include "analyzer/runs/assemble.h"
 
-#include "analyzer/detect/stats.h"
+#include "analyzer/runs/hosts.h"
+#include "parsers/model/values.h"
 
-/* Intervals and both kinds of sample open with their clock. */
-static double *clock_at(GArray *items, guint i) {
-    return (double *)(items->data + (size_t)i * g_array_get_element_size(items));
-}
-
-static ClockSpan span_of_clocks(GArray *items, ClockKind kind) {
-    ClockSpan span = {kind, INFINITY, -INFINITY};
-    for (guint i = 0; kind != CLOCK_NONE && i < items->len; i++) {
-        double clock = *clock_at(items, i);
-        span.from = clock < span.from ? clock : span.from;
-        span.to = clock > span.to ? clock : span.to;
-    }
-    return span.from <= span.to ? span : (ClockSpan){CLOCK_NONE, NAN, NAN};
-}
-
-static Outline outline_of(const Source *source) {
-    const Telemetry *telemetry = source->telemetry;
-    if (telemetry) {
-        return (Outline){FILE_TELEMETRY,
-                         telemetry->gpu->len ? span_of_clocks(telemetry->gpu, telemetry->gpu_clock)
-                                             : span_of_clocks(telemetry->io, telemetry->io_clock),
-                         0, 0};
-    }
-    GArray *steps = source->timeline->steps;
+Outline outline_of(const Source *source) {
+    if (!source->timeline)
+        return (Outline){FILE_TELEMETRY, entities_span(source->entities), 0, 0};
+    const GArray *steps = source->timeline->steps;
     const Interval *first = &g_array_index(steps, Interval, 0);
-    ClockSpan clock = span_of_clocks(steps, source->timeline->clock_kind);
-    clock.from -= first->seconds;
-    return (Outline){FILE_LOG, clock, first->step, first[steps->len - 1].step};
-}
-
-Source *assemble_read(Found *file, const ReadOptions *options) {
-    Source *source = source_read(file->file, options, &file->error);
-    if (source)
-        file->outline = outline_of(source);
-    return source;
+    return (Outline){FILE_LOG, timeline_span(source->timeline), first->step, first[steps->len - 1].step};
 }
 
 /* By the rank's own timer where it has one: every rank's clock runs at the slowest one's pace. */
@@ -87,66 +60,51 @@ static const char *add_log(Run *run, Source *source, const Found *file, const Fo
     return "rank";
 }
 
-static void add_samples(GArray *all, GArray *samples, Alignment alignment, bool *aligned) {
-    if (samples->len == 0)
-        return;
-    bool fits = alignment.fit == FIT_OVERLAPS || alignment.fit == FIT_OTHER_ZONE;
-    for (guint i = 0; fits && i < samples->len; i++)
-        *clock_at(samples, i) += alignment.shift;
-    *aligned = fits && (all->len == 0 || *aligned);
-    g_array_append_vals(all, samples->data, samples->len);
-}
-
-static void add_telemetry(Run *run, Telemetry *telemetry, const Found *file, const Found *first) {
-    Alignment alignment = run_has_steps(run)
-                              ? align_clocks(first->outline.clock, file->outline.clock)
-                              : (Alignment){FIT_UNKNOWN, 0, 0};
-    run->telemetry->gpu_clock = MAX(run->telemetry->gpu_clock, telemetry->gpu_clock);
-    run->telemetry->io_clock = MAX(run->telemetry->io_clock, telemetry->io_clock);
-    run->zone_shift = alignment.zone != 0 ? alignment.zone : run->zone_shift;
-    add_samples(run->telemetry->gpu, telemetry->gpu, alignment, &run->gpu_aligned);
-    add_samples(run->telemetry->io, telemetry->io, alignment, &run->io_aligned);
-}
-
-static void add_source(Run *run, Source *source, const Member *member, const Found *first) {
+static void add_source(Run *run, const Member *member, const Found *first) {
     const Found *file = member->file;
+ Source *source = file->source;
     for (guint i = 0; i < source->facts->len; i++) {
         const Fact *fact = &g_array_index(source->facts, Fact, i);
         facts_add(run->facts, fact->name, span_of(fact->value), file == first ? fact->line : 0);
     }
-    if (source->telemetry)
-        add_telemetry(run, source->telemetry, file, first);
     RunSource entry = {g_strdup(file->path),
                        g_strdup(file->origin),
                        g_strdup(file->file),
                        g_strdup(source->format),
                        g_strdup(source->assumed),
-                       source->telemetry ? "telemetry" : add_log(run, source, file, first),
+                       source->timeline ? add_log(run, source, file, first) : "telemetry",
                        member->match,
                        file->identity,
                        file->modified,
                        source->records,
-                       source->records_used,
-                       source->mode};
+                       source->records_used};
     g_array_append_val(run->sources, entry);
 }
 
-Run *assemble_run(const Plan *plan, const ReadOptions *options, int workers) {
+static Run *start_run(const Found *first, int workers) {
+    g_autofree char *name = path_stem(first->path);
+    g_autofree char *count = g_strdup_printf("%d", workers);
+    Run *run = run_new(name);
+    run->transcript = g_steal_pointer(&first->source->transcript);
+    if (workers >= 0)
+        facts_add(run->facts, "workers", span_of(count), 0);
+    return run;
+}
+
+Run *assemble_run(const Plan *plan, int workers) {
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
     Run *run = NULL;
-    const Found *first = NULL;
     for (guint i = 0; i < plan->members->len; i++) {
         const Member *member = &g_array_index(plan->members, Member, i);
-        g_autoptr(Source) source = assemble_read(member->file, options);
-        if (source && !run) {
-            g_autofree char *name = path_stem(member->file->path);
-            g_autofree char *count = g_strdup_printf("%d", workers);
-            run = run_new(name);
-            first = member->file;
-            if (workers >= 0)
-                facts_add(run->facts, "workers", span_of(count), 0);
-        }
-        if (source)
-            add_source(run, source, member, first);
+        if (!member->file->source)
+            continue;
+        g_ptr_array_add(files, member->file);
+        run = run ? run : start_run(member->file, workers);
+        add_source(run, member, files->pdata[0]);
     }
+    if (run)
+        hosts_join(run, files);
+    for (guint i = 0; i < files->len; i++)
+        g_clear_pointer(&((Found *)files->pdata[i])->source, source_free);
     return run;
 }

@@ -1,3 +1,4 @@
+/* Walks folders in a fixed order, and copies pipes to temporary files so that they can be quoted. */
 #include "analyzer/runs/discover.h"
 
 #include "analyzer/base/folder.h"
@@ -24,6 +25,7 @@ static void found_free(gpointer data) {
     g_free(found->path);
     g_free(found->origin);
     g_free(found->file);
+    source_free(found->source);
     g_clear_error(&found->error);
     g_free(found);
 }
@@ -55,6 +57,7 @@ static void spool(Found *found, FILE *pipe) {
                          (got = fread(block, 1, sizeof block, pipe)) > 0 &&
                          fwrite(block, 1, got, copy) == got;)
         total += (int64_t)got;
+    found->bytes = total;
     bool failed = !copy || ferror(pipe) || ferror(copy);
     if ((copy && fclose(copy) != 0) || failed) {
         fail(found, PARSE_ERROR_IO, errno);
@@ -106,6 +109,7 @@ static void visit(Walk *walk, const char *path, bool in_folder) {
     }
     Found *found = add(walk, path, in_folder);
     found->modified = status.st_mtime;
+    found->bytes = status.st_size;
     found->device = (uint64_t)status.st_dev;
     found->inode = (uint64_t)status.st_ino;
     if (S_ISFIFO(status.st_mode) && !in_folder) {

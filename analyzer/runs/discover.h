@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/runs/align.h"
-#include "parsers/io/input.h"
+#include "parsers/source.h"
 
 typedef enum {
     FILE_UNREAD,
@@ -24,11 +24,12 @@ typedef struct {
     bool spooled;
     bool in_folder; /* found, not named */
     int64_t modified;
+    int64_t bytes; /* on the disk */
     uint64_t device, inode;
     Identity identity; /* only for a lasting store */
-    bool may_be_telemetry;
     bool recalled; /* the store knew the outline */
     Outline outline;
+    Source *source; /* what was read, until a run takes it */
     GError *error; /* why it cannot be used */
 } Found;
 

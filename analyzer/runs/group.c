@@ -1,6 +1,9 @@
+/* Logs start runs or join them as ranks; telemetry then joins by name, folder or clock. */
 #include "analyzer/runs/group.h"
 
 #include <stdlib.h>
+
+static const double SAME_STEPS_SHARE = 0.8; /* ranks are cut off at slightly different steps */
 
 char *path_stem(const char *path) {
     static const char *const compressions[] = {".gz", ".zst", ".xz", ".bz2", NULL};
@@ -36,25 +39,7 @@ int path_rank(const char *path) {
 bool outlines_cover_same_steps(const Outline *a, const Outline *b) {
     double shared = (double)MIN(a->last_step, b->last_step) - MAX(a->first_step, b->first_step);
     return shared >=
-           0.8 * ((double)MAX(a->last_step, b->last_step) - MIN(a->first_step, b->first_step));
-}
-
-GPtrArray *group_in_company(const GPtrArray *files, bool one_run) {
-    g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < files->len; i++) {
-        const Found *file = files->pdata[i];
-        if (file->may_be_telemetry || file->outline.kind == FILE_TELEMETRY)
-            g_hash_table_add(folders, g_path_get_dirname(file->origin));
-    }
-    GPtrArray *needed = g_ptr_array_new();
-    for (guint i = 0; files->len > 1 && i < files->len; i++) {
-        Found *file = files->pdata[i];
-        g_autofree char *folder = g_path_get_dirname(file->origin);
-        if (!file->error && file->outline.kind == FILE_UNREAD &&
-            (one_run || g_hash_table_contains(folders, folder) || path_rank(file->origin) >= 0))
-            g_ptr_array_add(needed, file);
-    }
-    return needed;
+           SAME_STEPS_SHARE * ((double)MAX(a->last_step, b->last_step) - MIN(a->first_step, b->first_step));
 }
 
 static void plan_clear(gpointer plan) {
@@ -78,6 +63,7 @@ static const Outline *outline_of(const GArray *members) {
 
 /* The tables map a key to lists of members; they own the keys and the GPtrArrays. */
 typedef struct {
+    const Catalog *catalog;
     GArray *plans;
     GHashTable *by_rank_family, *by_folder, *by_stem;
 } Grouping;
@@ -97,15 +83,13 @@ static void index_add(GHashTable *index, const char *key, GArray *members) {
 }
 
 /* "run1.gpu.csv" and "gpu_run1.csv" go with "run1.log". */
-static char *stem_key(const Found *file) {
-    static const char *const tool_words[] = {"gpu",    "smi", "nvidia", "nvsmi", "dmon", "iotop",
-                                             "iostat", "io",  "train",  "log",   "",     NULL};
+static char *stem_key(const Catalog *catalog, const Found *file) {
     g_autofree char *stem = path_stem(file->origin);
     g_autofree char *folder = g_path_get_dirname(file->origin);
     g_auto(GStrv) words = g_strsplit_set(stem, "._-", -1);
     GString *key = g_string_new(folder);
     for (char **word = words; *word; word++) {
-        if (!g_strv_contains(tool_words, *word))
+        if (**word && !catalog_lists(catalog, LIST_TOOL_WORDS, span_of(*word)))
             g_string_append_printf(key, "/%s", *word);
     }
     if (key->len == strlen(folder))
@@ -130,7 +114,7 @@ static void place_log(Grouping *grouping, Found *file) {
     if (file->outline.kind != FILE_LOG)
         return;
     g_autofree char *folder = g_path_get_dirname(file->origin);
-    g_autofree char *stem = stem_key(file);
+    g_autofree char *stem = stem_key(grouping->catalog, file);
     if (family)
         index_add(grouping->by_rank_family, family, members);
     index_add(grouping->by_folder, folder, members);
@@ -154,7 +138,7 @@ static GArray *only_fit(const GPtrArray *runs, const Found *telemetry, bool must
 
 static void place_telemetry(Grouping *grouping, Found *file) {
     g_autofree char *folder = g_path_get_dirname(file->origin);
-    g_autofree char *stem = stem_key(file);
+    g_autofree char *stem = stem_key(grouping->catalog, file);
     const GPtrArray *neighbours = g_hash_table_lookup(grouping->by_folder, folder);
     const GPtrArray *namesakes = g_hash_table_lookup(grouping->by_stem, stem);
     GArray *members = only_fit(namesakes, file, false);
@@ -171,11 +155,11 @@ static void place_telemetry(Grouping *grouping, Found *file) {
     }
 }
 
-GArray *group_into_runs(const GPtrArray *files, bool one_run) {
+GArray *group_into_runs(const Catalog *catalog, const GPtrArray *files, bool one_run) {
     g_autoptr(GHashTable) by_rank_family = index_new();
     g_autoptr(GHashTable) by_folder = index_new();
     g_autoptr(GHashTable) by_stem = index_new();
-    Grouping grouping = {g_array_new(FALSE, FALSE, sizeof(Plan)), by_rank_family, by_folder,
+    Grouping grouping = {catalog, g_array_new(FALSE, FALSE, sizeof(Plan)), by_rank_family, by_folder,
                          by_stem};
     g_array_set_clear_func(grouping.plans, plan_clear);
     for (int telemetry = 0; telemetry <= 1; telemetry++) {

@@ -16,11 +16,8 @@ static inline Found *plan_file(const Plan *plan, guint i) {
     return g_array_index(plan->members, Member, i).file;
 }
 
-/* The files whose outline grouping needs and lacks; most logs stand alone. Caller frees. */
-GPtrArray *group_in_company(const GPtrArray *files, bool one_run);
-
 /* Of Plan. Files with an error are left out. */
-GArray *group_into_runs(const GPtrArray *files, bool one_run);
+GArray *group_into_runs(const Catalog *catalog, const GPtrArray *files, bool one_run);
 
 /* The file's name without folder, type and compression. Caller frees. */
 char *path_stem(const char *path);

@@ -1,16 +1,15 @@
+/* Builds the key from what stays the same when a job is run again. */
 #include "analyzer/runs/job_key.h"
 
 /* The digits of "run3" and "train-0412" tell runs apart; those of "resnet50" tell jobs apart. */
-static void append_without_serials(GString *key, const char *name) {
-    static const char *const serial_words[] = {"",      "run",   "exp", "job", "v", "seed", "try",
-                                               "trial", "train", "log", "day", "t", NULL};
+static void append_without_serials(const Catalog *catalog, GString *key, const char *name) {
     for (const char *at = name; *at;) {
         size_t letters = strcspn(at, "0123456789-_. ");
         size_t digits = strspn(at + letters, "0123456789");
         g_autofree char *word = g_ascii_strdown(at, (gssize)letters);
         if (letters > 0)
             g_string_append_printf(key, "%s%s", key->len ? "-" : "", word);
-        if (!g_strv_contains(serial_words, word))
+        if (letters > 0 && !catalog_lists(catalog, LIST_SERIAL_WORDS, span_of(word)))
             g_string_append_len(key, at + letters, (gssize)digits);
         at += MAX(letters + digits, 1);
     }
@@ -25,16 +24,14 @@ static int first_epoch_length(const Timeline *timeline) {
     return 0;
 }
 
-char *job_key(const Run *run) {
-    static const char *const common_names[] = {
-        "", "train", "training", "log", "out", "output", "stdout", "stderr", "nohup", "main", NULL};
+char *job_key(const Catalog *catalog, const Run *run) {
     const RunSource *source = &g_array_index(run->sources, RunSource, 0);
     g_autoptr(GString) key = g_string_new(NULL);
-    append_without_serials(key, run->name);
-    if (g_strv_contains(common_names, key->str)) {
+    append_without_serials(catalog, key, run->name);
+    if (key->len == 0 || catalog_lists(catalog, LIST_COMMON_NAMES, span_of(key->str))) {
         g_autofree char *folder = g_path_get_dirname(source->origin);
         g_autofree char *name = g_path_get_basename(folder);
-        append_without_serials(key, name);
+        append_without_serials(catalog, key, name);
     }
     g_string_append_printf(key, " %s", source->format);
     if (facts_integer(run->facts, "batch_size") > 0)

@@ -16,25 +16,17 @@ typedef struct {
     Identity identity;
     int64_t modified;
     uint32_t records, records_used;
-    RecordMode mode;
 } RunSource;
-
-/* A line of the log, kept so that a report can show it when the log is gone. */
-typedef struct {
-    uint32_t record;
-    uint32_t line;
-    char *text;
-} Quote;
 
 typedef struct {
     char *name;
     GArray *sources;    /* of RunSource; the log comes first */
     Timeline *timeline; /* without steps, if there is only telemetry */
-    Telemetry *telemetry;
+    GPtrArray *entities; /* of Entity */
     GArray *facts;
     GArray *quotes;               /* of Quote, by record */
-    bool gpu_aligned, io_aligned; /* those samples' clocks are on the log's */
-    double zone_shift;            /* seconds added to them to that end, whole days aside */
+    Transcript *transcript; /* of the first source; NULL in a run loaded from the store */
+    double zone_shift; /* seconds added to align the entities, whole days aside */
 } Run;
 
 Run *run_new(const char *name);
@@ -44,7 +36,7 @@ static inline bool run_has_steps(const Run *run) {
     return run->timeline->steps->len > 0;
 }
 
-/* Reads the log again for the given records (of uint32_t), which it sorts. */
+/* Looks in the log for the given records (of uint32_t), which it sorts. */
 void run_fetch_quotes(Run *run, GArray *wanted);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)

@@ -1,19 +1,24 @@
+/* Reads every file, forms the runs, then diagnoses each. Workers do the reading and diagnosing;
+ * the calling thread alone touches the store. */
 #include "analyzer/scan/scanner.h"
 
 #include "analyzer/base/parallel.h"
 #include "analyzer/runs/assemble.h"
+#include "analyzer/scan/shelf.h"
 #include "analyzer/store/known.h"
 #include "analyzer/store/load.h"
-#include "parsers/io/decoder.h"
 
 /* A commit waits for the disk, so runs share one; a kill loses only this much work. */
 enum {
-    COMMIT_MICROSECONDS = 400000
+    COMMIT_MICROSECONDS = 400000,
+ RUNS_PER_COMMIT = 256
 };
 
 typedef struct {
     const Scanner *scanner;
     GPtrArray *items; /* Found or Plan, by phase */
+    Shelf *shelf;
+    bool lasting; /* the store is */
     GArray *ids;
     gint64 commit_due;
     GError **error;
@@ -33,32 +38,40 @@ static void outcome_free(gpointer data) {
     }
 }
 
-/* Checkpoints are large, so what is not text is not hashed. */
 static void *identify(void *context, guint item) {
     Found *file = ((Pass *)context)->items->pdata[item];
-    g_autoptr(Decoder) text = file->error ? NULL : decoder_open(file->file, &file->error);
-    if (text && !input_identify(file->file, G_MAXINT64, &file->identity, &file->error))
-        file->identity.hash[0] = '\0';
+    input_identify(file->file, G_MAXINT64, &file->identity, &file->error);
     return NULL;
 }
 
-static void *peek(void *context, guint item) {
-    Found *file = ((Pass *)context)->items->pdata[item];
-    if (!file->error && !file->recalled)
-        source_peek(file->file, &file->may_be_telemetry, &file->error);
-    return NULL;
+static void read_file(const Pass *pass, Found *file) {
+    file->source = source_read(file->file, &pass->scanner->reading, pass->lasting ? &file->identity : NULL, &file->error);
+    if (file->source)
+        file->outline = outline_of(file->source);
 }
 
-static void *outline(void *context, guint item) {
+static void *read_and_shelve(void *context, guint item) {
     const Pass *pass = context;
-    source_free(assemble_read(pass->items->pdata[item], &pass->scanner->reading));
+    Found *file = pass->items->pdata[item];
+    if (!file->error && !file->recalled)
+        read_file(pass, file);
+    if (file->source)
+        shelf_put(pass->shelf, file->source);
     return NULL;
 }
 
 static void *analyse(void *context, guint item) {
     const Pass *pass = context;
-    Run *run =
-        assemble_run(pass->items->pdata[item], &pass->scanner->reading, pass->scanner->workers);
+    const Plan *plan = pass->items->pdata[item];
+    for (guint i = 0; i < plan->members->len; i++) {
+        Found *file = plan_file(plan, i);
+        if (!file->source) {
+            read_file(pass, file); /* the store knew it, but not in this company */
+        } else if (!shelf_take(pass->shelf, file->source, &file->error)) {
+            g_clear_pointer(&file->source, source_free);
+        }
+    }
+    Run *run = assemble_run(plan, pass->scanner->workers);
     if (!run)
         return NULL;
     Outcome *outcome = g_new(Outcome, 1);
@@ -76,7 +89,7 @@ static bool keep(void *context, guint item, void *result) {
     const Plan *plan = pass->items->pdata[item];
     Store *store = saver->store;
     Outcome *outcome = result;
-    bool lasting = store_is_lasting(store);
+    bool lasting = pass->lasting;
     bool saved = true;
     store_begin(store);
     if (outcome) {
@@ -92,8 +105,6 @@ static bool keep(void *context, guint item, void *result) {
         g_array_append_val(pass->ids, id);
     }
     outcome_free(outcome);
-    for (guint i = 0; lasting && i < plan->members->len; i++)
-        known_remember(store, saver->analysis, plan_file(plan, i));
     if (saved && lasting && g_get_monotonic_time() > pass->commit_due) {
         store_commit(store);
         pass->commit_due = g_get_monotonic_time() + COMMIT_MICROSECONDS;
@@ -122,7 +133,7 @@ static GPtrArray *set_aside_known(const Pass *pass, GArray *plans) {
     for (guint i = 0; i < plans->len; i++) {
         Plan *plan = &g_array_index(plans, Plan, i);
         int64_t id =
-            store_is_lasting(saver->store) ? known_run(saver->store, saver->analysis, plan) : 0;
+            pass->lasting ? known_run(saver->store, saver->analysis, plan) : 0;
         if (id) {
             g_array_append_val(pass->ids, id);
         } else {
@@ -133,33 +144,46 @@ static GPtrArray *set_aside_known(const Pass *pass, GArray *plans) {
     return fresh;
 }
 
-bool scan_files(const Scanner *scanner, GPtrArray *files, GArray *ids, GError **error) {
-    const Saver *saver = &scanner->saver;
-    Pass pass = {.scanner = scanner, .ids = ids, .error = error};
-    bool lasting = store_is_lasting(saver->store);
-    if (lasting) {
-        run_phase(&pass, files, "checking file", identify);
-        store_script(saver->store, "BEGIN");
-        for (guint i = 0; i < files->len; i++) {
-            if (!((Found *)files->pdata[i])->error)
-                known_recall(saver->store, saver->analysis, files->pdata[i]);
-        }
-        store_commit(saver->store);
-    }
-    if (files->len > 1)
-        run_phase(&pass, files, "opening file", peek);
-    g_autoptr(GPtrArray) in_company = group_in_company(files, scanner->one_run);
-    run_phase(&pass, in_company, "matching file", outline);
-    g_autoptr(GArray) plans = group_into_runs(files, scanner->one_run);
-    g_autoptr(GPtrArray) fresh = set_aside_known(&pass, plans);
-    if (!run_phase(&pass, fresh, "diagnosing run", analyse))
-        return false;
-    for (guint i = 0; lasting && i < in_company->len; i++) {
-        store_begin(saver->store);
-        known_remember(saver->store, saver->analysis, in_company->pdata[i]);
+/* Hashes the files that the store may know, so that those it does know need not be parsed. */
+static void recall(Pass *pass, const GPtrArray *files) {
+    const Saver *saver = &pass->scanner->saver;
+    g_autoptr(GPtrArray) familiar = g_ptr_array_new();
+    store_script(saver->store, "BEGIN");
+    for (guint i = 0; i < files->len; i++) {
+        if (!((Found *)files->pdata[i])->error && known_size(saver->store, saver->analysis, files->pdata[i]))
+            g_ptr_array_add(familiar, files->pdata[i]);
     }
     store_commit(saver->store);
-    return store_ok(saver->store, error);
+    run_phase(pass, familiar, "checking file", identify);
+    store_script(saver->store, "BEGIN");
+    for (guint i = 0; i < familiar->len; i++) {
+        if (!((Found *)familiar->pdata[i])->error)
+            known_recall(saver->store, saver->analysis, familiar->pdata[i]);
+    }
+    store_commit(saver->store);
+}
+
+static void remember(const Pass *pass, const GPtrArray *files) {
+    const Saver *saver = &pass->scanner->saver;
+    for (guint i = 0; i < files->len; i++)
+        known_remember(saver->store, saver->analysis, files->pdata[i]);
+}
+
+bool scan_files(const Scanner *scanner, GPtrArray *files, GArray *ids, GError **error) {
+    Store *store = scanner->saver.store;
+    g_autoptr(Shelf) shelf = shelf_new();
+    Pass pass = {.scanner = scanner, .shelf = shelf, .lasting = store_is_lasting(store), .ids = ids, .error = error};
+    if (pass.lasting)
+        recall(&pass, files);
+    run_phase(&pass, files, "reading file", read_and_shelve);
+    g_autoptr(GArray) plans = group_into_runs(scanner->reading.catalog, files, scanner->one_run);
+    g_autoptr(GPtrArray) fresh = set_aside_known(&pass, plans);
+    if (pass.lasting)
+        remember(&pass, files);
+    if (!run_phase(&pass, fresh, "diagnosing run", analyse))
+        return false;
+    store_commit(store);
+    return store_ok(store, error);
 }
 
 bool scan_stored(const Scanner *scanner, const GArray *ids, GError **error) {
@@ -171,7 +195,7 @@ bool scan_stored(const Scanner *scanner, const GArray *ids, GError **error) {
         if (run &&
             !save_run(&scanner->saver, g_array_index(ids, int64_t, i), run, diagnosis, error))
             return false;
-        if (i % 256 == 255)
+        if ((i + 1) % RUNS_PER_COMMIT == 0)
             store_commit(store);
     }
     store_commit(store);

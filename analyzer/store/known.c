@@ -1,6 +1,13 @@
+/* Looks files and runs up by their hashes, and replaces the runs that have been outgrown. */
 #include "analyzer/store/known.h"
 
+#include "analyzer/base/assets.h"
+
 #include "parsers/base/error.h"
+
+bool known_size(Store *store, const char *analysis, const Found *file) {
+    return store_run(store, "SELECT 1 FROM outline WHERE bytes = ? AND analysis = ? LIMIT 1", "is", file->bytes, analysis);
+}
 
 void known_recall(Store *store, const char *analysis, Found *file) {
     sqlite3_stmt *row =
@@ -27,11 +34,12 @@ void known_remember(Store *store, const char *analysis, const Found *file) {
         file->error ? file->error->code == PARSE_ERROR_UNUSABLE : outline->kind != FILE_UNREAD;
     if (file->recalled || !settled || !file->identity.hash[0])
         return;
-    store_run(store, "INSERT OR REPLACE INTO outline VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-              "ssiiddiis", file->identity.hash, analysis, (int64_t)outline->kind,
+ store_begin(store);
+    store_run(store, "INSERT OR REPLACE INTO outline VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+              "ssiiddiisi", file->identity.hash, analysis, (int64_t)outline->kind,
               (int64_t)outline->clock.kind, outline->clock.from, outline->clock.to,
               (int64_t)outline->first_step, (int64_t)outline->last_step,
-              file->error ? file->error->message : NULL);
+              file->error ? file->error->message : NULL, file->bytes);
 }
 
 int64_t known_run(Store *store, const char *analysis, const Plan *plan) {
@@ -40,13 +48,7 @@ int64_t known_run(Store *store, const char *analysis, const Plan *plan) {
         json_array_append_new(hashes, json_string(plan_file(plan, i)->identity.hash));
     return store_run(
         store,
-        "SELECT id FROM source JOIN run ON id = run_id WHERE hash = ?1 AND analysis = ?2 "
-        "AND NOT EXISTS (SELECT 1 FROM json_each(?3) "
-        "                WHERE value NOT IN (SELECT hash FROM source WHERE run_id = run.id)) "
-        "AND (origin = ?4 OR json_array_length(?3) = "
-        "                    (SELECT count(*) FROM source WHERE run_id = run.id)) "
-        "ORDER BY origin = ?4, id DESC",
-        "ssjs", plan_file(plan, 0)->identity.hash, analysis, hashes, plan_file(plan, 0)->origin);
+        asset_sql("store/known-run"), "ssjs", plan_file(plan, 0)->identity.hash, analysis, hashes, plan_file(plan, 0)->origin);
 }
 
 int64_t known_id_for(const Run *run) {
@@ -89,44 +91,8 @@ GArray *known_find(Store *store, const char *key) {
     GArray *ids = g_array_new(FALSE, FALSE, sizeof(int64_t));
     sqlite3_stmt *row =
         store_query(store,
-                    "SELECT id FROM run WHERE ?1 IN (name, path) OR (length(?1) >= 4 AND "
-                    "substr(id, 1, length(?1)) = ?1) OR substr(path, 1, length(rtrim(?1, '/')) + "
-                    "1) = rtrim(?1, '/') || '/' ORDER BY path, id",
-                    "s", key);
+                    asset_sql("store/find-runs"), "s", key);
     while (store_next(store, row))
         g_array_append_vals(ids, &(int64_t){sqlite3_column_int64(row, 0)}, 1);
     return ids;
-}
-
-bool known_merge(Store *store, const char *path, GError **error) {
-    static const char *const parts[] = {"source",    "fact",        "interval_chunk", "mark",
-                                        "rank_pace", "gpu_sample",  "io_sample",      "pattern",
-                                        "finding",   "budget_part", "quote",          "chart"};
-    Store *shard =
-        store_open(path, STORE_EXISTING, error); /* checks it, and brings it up to date */
-    if (!shard)
-        return false;
-    store_close(shard);
-    g_autofree char *file = g_canonicalize_filename(path, NULL);
-    store_run(store, "ATTACH ? AS shard", "s", file);
-    store_script(
-        store,
-        "BEGIN; UPDATE main.run SET id = id WHERE 0"); /* locks this store, and not the shard */
-    /* Of two copies of one log, a single scan keeps the path that sorts first; so does this. */
-    store_script(store,
-                 "INSERT OR IGNORE INTO main.superseded SELECT * FROM shard.superseded;"
-                 "INSERT OR IGNORE INTO main.outline SELECT * FROM shard.outline;"
-                 "DELETE FROM main.run WHERE id IN main.superseded OR id IN ("
-                 "  SELECT id FROM shard.run s JOIN main.run m USING (id) WHERE s.path < m.path);"
-                 "CREATE TEMP TABLE arriving AS SELECT id FROM shard.run WHERE id NOT IN "
-                 "main.superseded AND id NOT IN (SELECT id FROM main.run);"
-                 "INSERT INTO main.run SELECT * FROM shard.run WHERE id IN arriving");
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        g_autofree char *copy =
-            g_strdup_printf("INSERT INTO main.%s SELECT * FROM shard.%s WHERE run_id IN arriving",
-                            parts[i], parts[i]);
-        store_script(store, copy);
-    }
-    store_script(store, "DROP TABLE arriving; COMMIT; DETACH shard");
-    return store_ok(store, error);
 }

@@ -5,8 +5,13 @@
 #include "analyzer/runs/run.h"
 #include "analyzer/store/store.h"
 
+/* Whether this analysis has seen any file of the same size on the disk. */
+bool known_size(Store *store, const char *analysis, const Found *file);
+
 /* Fills the file's outline, if this analysis has seen its content. */
 void known_recall(Store *store, const char *analysis, Found *file);
+
+/* Begins a transaction if there is anything new to remember. */
 void known_remember(Store *store, const char *analysis, const Found *file);
 
 /* The stored run of the same files, or of the same log with more beside it, under this analysis; or
@@ -22,6 +27,3 @@ void known_supersede(Store *store, int64_t id, const Run *run);
 
 /* Of int64_t: the runs that a name, path, id or the start of an id picks out. Caller frees. */
 GArray *known_find(Store *store, const char *key);
-
-/* Copies the runs that `store` lacks from the store at `path`, all or none. */
-bool known_merge(Store *store, const char *path, GError **error);

@@ -1,6 +1,8 @@
+/* The reverse of save.c, for what a diagnosis reads. */
 #include "analyzer/store/load.h"
 
 #include "analyzer/store/chunks.h"
+#include "analyzer/store/entities.h"
 
 static void load_sources(Store *store, int64_t id, Run *run, int64_t modified) {
     sqlite3_stmt *row =
@@ -63,57 +65,29 @@ static void load_timeline(Store *store, int64_t id, Timeline *timeline) {
     }
 }
 
-static void load_telemetry(Store *store, int64_t id, Telemetry *telemetry) {
-    sqlite3_stmt *row = store_query(store,
-                                    "SELECT clock, gpu, coalesce(reasons, -1), util, memory_used, "
-                                    "memory_total, temperature, power, power_limit, sm_clock, "
-                                    "sm_clock_max FROM gpu_sample WHERE run_id = ? ORDER BY number",
-                                    "i", id);
-    while (store_next(store, row)) {
-        GpuSample sample = {.clock = store_real(row, 0),
-                            .gpu = sqlite3_column_int(row, 1),
-                            .reasons = sqlite3_column_int(row, 2)};
-        for (int measure = 0; measure < GPU_MEASURES; measure++)
-            sample.value[measure] = (float)store_real(row, 3 + measure);
-        g_array_append_val(telemetry->gpu, sample);
-    }
-    row = store_query(store,
-                      "SELECT clock, read, task_read, wait, waiters, waiter_wait, waiter_read, "
-                      "busy, latency FROM io_sample WHERE run_id = ? ORDER BY number",
-                      "i", id);
-    while (store_next(store, row)) {
-        IoSample sample = {.clock = store_real(row, 0)};
-        for (int measure = 0; measure < IO_MEASURES; measure++)
-            sample.value[measure] = (float)store_real(row, 1 + measure);
-        g_array_append_val(telemetry->io, sample);
-    }
-}
-
 Run *load_run(Store *store, int64_t id) {
     g_autoptr(Run) run = NULL;
     int64_t modified = 0;
     sqlite3_stmt *row =
         store_query(store,
-                    "SELECT name, unit, basis, clock_kind, startup_seconds, gpu_aligned, "
-                    "io_aligned, zone_shift, strftime('%s', modified) FROM run WHERE id = ?",
+                    "SELECT name, unit, basis, clock_kind, startup_seconds, "
+"zone_shift, strftime('%s', modified) FROM run WHERE id = ?",
                     "i", id);
     while (store_next(store, row)) {
         run = run_new(store_text(row, 0));
         run->timeline->unit = (Unit)sqlite3_column_int(row, 1);
         run->timeline->basis = (Basis)sqlite3_column_int(row, 2);
-        run->timeline->clock_kind = run->telemetry->gpu_clock =
+        run->timeline->clock_kind =
             (ClockKind)sqlite3_column_int(row, 3);
         run->timeline->startup_seconds = store_real(row, 4);
-        run->gpu_aligned = sqlite3_column_int(row, 5);
-        run->io_aligned = sqlite3_column_int(row, 6);
-        run->zone_shift = store_real(row, 7);
-        modified = sqlite3_column_int64(row, 8);
+        run->zone_shift = store_real(row, 5);
+        modified = sqlite3_column_int64(row, 6);
     }
     if (!run)
         return NULL;
     load_sources(store, id, run, modified);
     load_timeline(store, id, run->timeline);
-    load_telemetry(store, id, run->telemetry);
+    entities_load(store, id, run->entities);
     return store_ok(store, NULL) ? g_steal_pointer(&run) : NULL;
 }
 

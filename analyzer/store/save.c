@@ -1,7 +1,11 @@
+/* One function for each group of tables. */
 #include "analyzer/store/save.h"
 
+#include "analyzer/runs/align.h"
 #include "analyzer/runs/job_key.h"
+#include "analyzer/base/assets.h"
 #include "analyzer/store/chunks.h"
+#include "analyzer/store/entities.h"
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN && sizeof(Point) == 16); /* chart.points */
 
@@ -9,16 +13,12 @@ static char *valid(const char *text) {
     return text ? span_to_text(span_of(text)) : NULL;
 }
 
-static double start_of(const Run *run) {
-    const Timeline *timeline = run->timeline;
-    const Telemetry *telemetry = run->telemetry;
-    if (run_has_steps(run))
-        return timeline->clock_kind == CLOCK_DATED
-                   ? g_array_index(timeline->steps, Interval, 0).clock
-                   : NAN;
-    return telemetry->gpu->len > 0 && telemetry->gpu_clock == CLOCK_DATED
-               ? g_array_index(telemetry->gpu, GpuSample, 0).clock
-               : NAN;
+/* The run's own clock: its log's, or else its telemetry's. */
+static ClockSpan clock_of(const Run *run) {
+    if (!run_has_steps(run))
+        return entities_span(run->entities);
+    double first = g_array_index(run->timeline->steps, Interval, 0).clock;
+    return (ClockSpan){run->timeline->clock_kind, first, first};
 }
 
 static void save_identity(const Saver *saver, int64_t id, const Run *run,
@@ -28,18 +28,16 @@ static void save_identity(const Saver *saver, int64_t id, const Run *run,
     const RunSource *first = &g_array_index(run->sources, RunSource, 0);
     g_autofree char *name = valid(run->name);
     g_autofree char *path = valid(first->path);
-    g_autofree char *job = job_key(run);
+    g_autofree char *job = job_key(saver->catalog, run);
+ ClockSpan clock = clock_of(run);
     json_auto_t *figures = figures_to_json(&diagnosis->summary);
     store_run(store, "DELETE FROM run WHERE id = ?", "i", id);
     store_run(store,
               "INSERT INTO run VALUES (?, ?, ?, ?, datetime(?, 'unixepoch'), datetime(?, "
               "'unixepoch'), ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL, NULL)",
-              "isssdisiiidiidj", id, name, path, job, start_of(run), first->modified,
+              "isssdisiiidiidj", id, name, path, job, clock.kind == CLOCK_DATED ? clock.from : NAN, first->modified,
               saver->analysis, (int64_t)timeline->unit, (int64_t)timeline->basis,
-              (int64_t)(run_has_steps(run)
-                            ? timeline->clock_kind
-                            : MAX(run->telemetry->gpu_clock, run->telemetry->io_clock)),
-              timeline->startup_seconds, (int64_t)run->gpu_aligned, (int64_t)run->io_aligned,
+              (int64_t)clock.kind, timeline->startup_seconds, (int64_t)entities_aligned(run->entities, ENTITY_GPU), (int64_t)entities_aligned(run->entities, ENTITY_STORAGE),
               run->zone_shift, figures);
     for (guint i = 0; i < run->sources->len; i++) {
         const RunSource *source = &g_array_index(run->sources, RunSource, i);
@@ -53,35 +51,6 @@ static void save_identity(const Saver *saver, int64_t id, const Run *run,
         const Fact *fact = &g_array_index(run->facts, Fact, i);
         store_run(store, "INSERT INTO fact VALUES (?, ?, ?, nullif(?, 0))", "issi", id, fact->name,
                   fact->value, (int64_t)fact->line);
-    }
-}
-
-/* The float's shortest decimal, so that a view shows 106.21 and not 106.209999. */
-static double tidy(float value) {
-    double hundredths = round((double)value * 100) / 100;
-    return (float)hundredths == value ? hundredths : value;
-}
-
-static void save_telemetry(Store *store, int64_t id, const Telemetry *telemetry) {
-    for (guint i = 0; i < telemetry->gpu->len; i++) {
-        const GpuSample *sample = &g_array_index(telemetry->gpu, GpuSample, i);
-        sqlite3_stmt *insert = store_query(
-            store,
-            "INSERT INTO gpu_sample VALUES (?, ?, ?, ?, nullif(?, -1), ?, ?, ?, ?, ?, ?, ?, ?)",
-            "iidii", id, (int64_t)i + 1, sample->clock, (int64_t)sample->gpu,
-            (int64_t)sample->reasons);
-        for (int measure = 0; insert && measure < GPU_MEASURES; measure++)
-            sqlite3_bind_double(insert, 6 + measure, tidy(sample->value[measure]));
-        store_finish(store, insert);
-    }
-    for (guint i = 0; i < telemetry->io->len; i++) {
-        const IoSample *sample = &g_array_index(telemetry->io, IoSample, i);
-        sqlite3_stmt *insert =
-            store_query(store, "INSERT INTO io_sample VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                        "iid", id, (int64_t)i + 1, sample->clock);
-        for (int measure = 0; insert && measure < IO_MEASURES; measure++)
-            sqlite3_bind_double(insert, 4 + measure, tidy(sample->value[measure]));
-        store_finish(store, insert);
     }
 }
 
@@ -144,30 +113,11 @@ static void save_diagnosis(Store *store, int64_t id, const Run *run, const Diagn
 static void save_findings(Store *store, int64_t id, const json_t *findings, bool is_enough) {
     for (size_t i = 0; i < json_array_size(findings); i++) {
         store_run(store,
-                  "INSERT INTO finding SELECT ?1, ?2, json_extract(?3, '$.pattern_number'), "
-                  "json_extract(?3, '$.rule'), "
-                  "json_extract(?3, '$.cause'), json_extract(?3, '$.severity'), json_extract(?3, "
-                  "'$.confidence'), "
-                  "json_extract(?3, '$.is_work'), json_extract(?3, '$.title'), json_extract(?3, "
-                  "'$.evidence'), "
-                  "json_extract(?3, '$.candidates'), json_extract(?3, '$.confirm'), "
-                  "json_extract(?3, '$.fix'), "
-                  "json_extract(?3, '$.will_not_help')",
-                  "iij", id, (int64_t)i + 1, json_array_get(findings, i));
+                  asset_sql("store/add-finding"), "iij", id, (int64_t)i + 1, json_array_get(findings, i));
     }
     store_run(
         store,
-        "UPDATE run SET (severity, verdict, lost_seconds, lost_share) = ("
-        "  SELECT CASE WHEN max(severity = 'critical') THEN 'critical' WHEN max(severity = "
-        "'warning') THEN 'warning' "
-        "              WHEN count(*) THEN 'info' END,"
-        "         CASE WHEN max(severity != 'info') THEN 'slow' WHEN ?2 THEN 'steady' ELSE "
-        "'too-little' END,"
-        "         CASE WHEN ?3 THEN total(lost_seconds * NOT is_work) END,"
-        "         total(lost_seconds * NOT is_work) / json_extract(run.figures, '$.wall_seconds')"
-        "  FROM findings WHERE run_id = ?1) WHERE id = ?1",
-        "iii", id, (int64_t)is_enough,
-        store_run(store, "SELECT count(*) FROM budget_part WHERE run_id = ?", "i", id));
+        asset_sql("store/give-verdict"), "ii", id, (int64_t)is_enough);
 }
 
 /* Every step, event and sample of a run. */
@@ -180,7 +130,7 @@ typedef struct {
 
 static void save_details(Details *details) {
     save_timeline(details->store, details->id, details->run->timeline);
-    save_telemetry(details->store, details->id, details->run->telemetry);
+    entities_save(details->store, details->id, details->run->entities);
     details->saved = true;
 }
 

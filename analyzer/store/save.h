@@ -8,6 +8,7 @@
 typedef struct {
     Store *store;
     Engine *engine;
+    const Catalog *catalog;
     const char *analysis;
     bool keep_details; /* every step and sample; else only if a rule reads them */
 } Saver;

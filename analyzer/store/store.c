@@ -1,3 +1,4 @@
+/* Opens a store, brings it up to date, and runs cached statements on it. */
 #include "analyzer/store/store.h"
 
 #include "analyzer/base/assets.h"

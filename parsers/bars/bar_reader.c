@@ -1,3 +1,4 @@
+/* Tells which open bar a frame belongs to, and whether the frame measures anything. */
 #include "parsers/bars/bar_reader.h"
 
 #include "parsers/bars/smoothing.h"
@@ -259,7 +260,7 @@ static int32_t greatest_common_divisor(int32_t a, int32_t b) {
 static void note_clock(BarReader *reader, OpenBar *open, const Drawing *drawing) {
     Stamp stamp;
     if ((open->latest.count < 0 || !isnan(open->bar.start_clock)) &&
-        stamp_find(drawing->before, &stamp)) {
+        lexicon_stamp(reader->remarks->lexicon, drawing->before, &stamp)) {
         open->bar.start_clock = fmin(open->bar.start_clock,
                                      clock_read(&reader->clock, &stamp) - drawing->frame.elapsed);
     }

@@ -1,3 +1,4 @@
+/* Settles what unlabelled and nested bars are for, and numbers the training steps. */
 #include "parsers/bars/choice.h"
 
 #include "parsers/base/limits.h"

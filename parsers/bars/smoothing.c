@@ -1,3 +1,4 @@
+/* Walks a bar's frames under each model of its smoothing, and keeps the one that fits its clock. */
 #include "parsers/bars/smoothing.h"
 
 #include <math.h>

@@ -8,6 +8,7 @@ enum {
     LIMIT_FREE_EXPANSION = 128 << 20, /* below this, any compression ratio is accepted */
     LIMIT_EXPANSION_RATIO = 250,      /* real logs reach about 30 */
     LIMIT_SEARCHED_RECORDS = 1 << 20, /* timing must begin within these */
+    LIMIT_SEARCHED_BYTES = 128 << 20, /* and within these, which are held meanwhile */
     LIMIT_RECORDS = 2000000000,
     LIMIT_COUNTER = 2000000000,
     LIMIT_MEASUREMENTS = 20000000,

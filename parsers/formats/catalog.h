@@ -3,6 +3,7 @@
 
 #include "parsers/formats/format.h"
 #include "parsers/formats/words.h"
+#include "parsers/text/clock.h"
 
 typedef enum {
     CUE_FACT,    /* states a setting, such as the worker count */
@@ -52,5 +53,8 @@ bool lexicon_finds(Lexicon lexicon, Word word, Span text);
 
 /* The number in the word's first group that took part, or -1. */
 int lexicon_number(Lexicon lexicon, Word word, Span text);
+
+/* The first timestamp in `line` that no label shows to be a length of time. */
+bool lexicon_stamp(Lexicon lexicon, Span line, Stamp *stamp);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)

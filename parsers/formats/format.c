@@ -1,3 +1,4 @@
+/* Maps the names of groups to fields, and reads a match into numbers. */
 #include "parsers/formats/format.h"
 
 #include "parsers/base/error.h"

@@ -1,3 +1,4 @@
+/* Cuts lines into numbers and their labels. */
 #include "parsers/infer/columns.h"
 
 #include "parsers/text/clock.h"
@@ -38,16 +39,11 @@ static Column *column_add(GPtrArray *columns, Span label, Span unit) {
 }
 
 /* The digits of "top1" and "loss_0" belong to the word; those of "Epoch12" and "E3" do not. */
-static bool is_inside_word(Span line, const char *at) {
-    static const char *const counters[] = {"epoch", "ep", "e", "iter", "it", "step", "batch"};
+static bool is_inside_word(const Catalog *catalog, Span line, const char *at) {
     const char *word = at;
     while (word > line.start && (is_letter(word[-1]) || word[-1] == '_' || word[-1] == '@'))
         word--;
-    for (size_t i = 0; i < G_N_ELEMENTS(counters); i++) {
-        if (span_is(span_between(word, at), counters[i]))
-            return false;
-    }
-    return word < at;
+    return word < at && !catalog_lists(catalog, LIST_COUNTER_WORDS, span_between(word, at));
 }
 
 /* Where decimals have points, a comma only ever groups thousands. */
@@ -109,11 +105,11 @@ static bool has_decimal_point(Span line) {
     return false;
 }
 
-static size_t tokenise(Span line, Token *tokens) {
+static size_t tokenise(Lexicon lexicon, Span line, Token *tokens) {
     const char *end = span_end(line);
     const char *lead = line.start;
     Stamp stamp = {0};
-    bool stamped = stamp_find(line, &stamp);
+    bool stamped = lexicon_stamp(lexicon, line, &stamp);
     bool pointed = has_decimal_point(stamped && stamp.text.start - line.start < 8
                                          ? span_between(span_end(stamp.text), end)
                                          : line) ||
@@ -126,7 +122,7 @@ static size_t tokenise(Span line, Token *tokens) {
             at = lead - 1;
             after_stamp = true;
             stamped = stamp_find(span_between(lead, end), &stamp) && stamp.month;
-        } else if (is_digit(*at) && is_inside_word(line, at)) {
+        } else if (is_digit(*at) && is_inside_word(lexicon.catalog, line, at)) {
             while (at + 1 < end && is_digit(at[1]))
                 at++;
         } else if (is_digit(*at)) {
@@ -223,18 +219,18 @@ static void column_append(Column *column, double value, bool whole) {
     column->whole &= whole || isnan(value);
 }
 
-GPtrArray *columns_from_labels(const Shape *shape) {
+GPtrArray *columns_from_labels(Lexicon lexicon, const Shape *shape) {
     GPtrArray *columns = g_ptr_array_new_with_free_func(column_free);
     Token model[MOST_COLUMNS];
     Token tokens[MOST_COLUMNS];
     uint64_t wordings[MOST_COLUMNS];
-    size_t model_count = tokenise(shape_example(shape), model);
+    size_t model_count = tokenise(lexicon, shape_example(shape), model);
     for (size_t c = 0; c < model_count; c++) {
         add_token_column(columns, &model[c], span_end(shape_example(shape)));
         wordings[c] = span_letters_hash(label_of(&model[c]));
     }
     for (guint i = 0; i < shape->lines->len; i++) {
-        size_t count = tokenise(shape_line(shape, i), tokens);
+        size_t count = tokenise(lexicon, shape_line(shape, i), tokens);
         size_t next = 0;
         for (size_t c = 0; c < model_count;
              c++) { /* by label, since "nan" and optional fields shift positions */

@@ -18,7 +18,7 @@ typedef struct {
 } Column;
 
 /* Arrays of Column. Caller frees. The second is NULL unless the shape's header fits its lines. */
-GPtrArray *columns_from_labels(const Shape *shape);
+GPtrArray *columns_from_labels(Lexicon lexicon, const Shape *shape);
 GPtrArray *columns_from_header(const Shape *shape);
 
 /* A pattern with a named group for each column that has a field. Caller frees. */

@@ -1,3 +1,4 @@
+/* Scores the commonest kinds of line. */
 #include "parsers/infer/infer.h"
 
 #include "parsers/infer/roles.h"
@@ -27,11 +28,11 @@ static int commonest_first(gconstpointer left, gconstpointer right) {
     return (a->count < b->count) - (a->count > b->count);
 }
 
-static bool stamps_advance(const Shape *shape) {
+static bool stamps_advance(Lexicon lexicon, const Shape *shape) {
     Stamp first;
     Stamp last;
-    return stamp_find(shape_line(shape, 0), &first) &&
-           stamp_find(shape_line(shape, shape->lines->len - 1), &last) &&
+    return lexicon_stamp(lexicon, shape_line(shape, 0), &first) &&
+           lexicon_stamp(lexicon, shape_line(shape, shape->lines->len - 1), &last) &&
            (first.time_of_day != last.time_of_day || shape->count > shape->lines->len);
 }
 
@@ -73,7 +74,7 @@ static Span opening_of(const Candidate *candidate) {
 }
 
 static Candidate examine(Lexicon lexicon, const Shape *shape, unsigned all_lines) {
-    Candidate candidate = {shape, columns_from_header(shape), {0}, stamps_advance(shape), 0};
+    Candidate candidate = {shape, columns_from_header(shape), {0}, stamps_advance(lexicon, shape), 0};
     if (candidate.columns) {
         candidate.roles = roles_assign(lexicon, candidate.columns);
         candidate.score = score(lexicon, &candidate, span_of(shape->header), all_lines);
@@ -81,7 +82,7 @@ static Candidate examine(Lexicon lexicon, const Shape *shape, unsigned all_lines
     if (candidate.score == 0 ||
         !(candidate.roles.step || candidate.roles.epoch || candidate.roles.timer)) {
         g_clear_pointer(&candidate.columns, g_ptr_array_unref);
-        candidate.columns = columns_from_labels(shape);
+        candidate.columns = columns_from_labels(lexicon, shape);
         candidate.roles = roles_assign(lexicon, candidate.columns);
         candidate.score = score(lexicon, &candidate, shape_example(shape), all_lines);
     }

@@ -1,3 +1,4 @@
+/* Scores each column for each role. */
 #include "parsers/infer/roles.h"
 
 #include "parsers/model/values.h"

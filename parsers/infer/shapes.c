@@ -1,3 +1,4 @@
+/* Keys a line by its first labels. */
 #include "parsers/infer/shapes.h"
 
 #include "parsers/base/limits.h"
@@ -33,9 +34,9 @@ void shapes_free(Shapes *shapes) {
 }
 
 /* Hashes the words up to the last of the first few numbers that follow a word. */
-static uint64_t key_of(Span line, unsigned *numbers) {
+static uint64_t key_of(Lexicon lexicon, Span line, unsigned *numbers) {
     Stamp stamp = {0};
-    bool stamped = stamp_find(line, &stamp);
+    bool stamped = lexicon_stamp(lexicon, line, &stamp);
     uint64_t hash = 0;
     uint64_t key = 0;
     unsigned labels = 0;
@@ -60,10 +61,10 @@ static bool has_letters(Span line) {
     return span_letters_hash(line) != span_letters_hash((Span){"", 0});
 }
 
-void shapes_add(Shapes *shapes, Span line) {
+void shapes_add(Shapes *shapes, Lexicon lexicon, Span line) {
     line = span_head(line, LIMIT_MATCHED_BYTES);
     unsigned numbers = 0;
-    uint64_t key = key_of(line, &numbers);
+    uint64_t key = key_of(lexicon, line, &numbers);
     Shape *shape = g_hash_table_lookup(shapes->by_key, &key);
     if (!shape &&
         shapes->all->len == MOST_SHAPES) { /* make room: a line seen once is no training line */

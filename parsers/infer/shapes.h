@@ -1,7 +1,7 @@
 /* Sorts a log's lines into kinds by their wording, and keeps a sample of each kind. */
 #pragma once
 
-#include "parsers/io/records.h"
+#include "parsers/formats/catalog.h"
 
 typedef struct {
     uint64_t key;
@@ -18,7 +18,7 @@ typedef struct {
 
 Shapes *shapes_new(void);
 void shapes_free(Shapes *shapes);
-void shapes_add(Shapes *shapes, Span line);
+void shapes_add(Shapes *shapes, Lexicon lexicon, Span line);
 
 static inline Span shape_line(const Shape *shape, guint i) {
     return span_of(shape->lines->pdata[i]);

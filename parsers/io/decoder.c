@@ -1,23 +1,12 @@
+/* Tells the encoding from a file's first bytes, and converts with iconv. */
 #include "parsers/io/decoder.h"
 
 #include "parsers/base/error.h"
-#include "parsers/io/input.h"
 
 #include <errno.h>
 
 enum {
-    HEAD_BYTES = 8 << 10, /* enough to judge the encoding, and all that a quick look needs */
-    BLOCK_BYTES = 64 << 10,
     MOST_NUL_RUNS = 4, /* a log truncated while open has one run of NULs; binary data has many */
-};
-
-struct Decoder {
-    Input *input;
-    char *block;
-    size_t start, end; /* the bytes of `block` not yet handed out */
-    GIConv converter;  /* NULL for UTF-8 and eight-bit text */
-    size_t unit_bytes; /* of the wide encoding */
-    char *converted;
 };
 
 typedef struct {
@@ -26,6 +15,14 @@ typedef struct {
     const char *name;
     size_t unit_bytes;
 } Encoding;
+
+struct Decoder {
+    Encoding encoding;
+    size_t mark_left; /* bytes of the byte-order mark still to be dropped */
+    GIConv converter; /* NULL for UTF-8 and eight-bit text */
+    GString *pending; /* a character that the last bytes cut in two */
+    GString *converted;
+};
 
 static Encoding guess_encoding(Span head) {
     static const Encoding marked[] = {
@@ -82,79 +79,57 @@ static const char *reason_to_refuse(Span head, const Encoding *encoding) {
     return NULL;
 }
 
-Decoder *decoder_open(const char *path, GError **error) {
-    g_autoptr(Decoder) decoder = g_new0(Decoder, 1);
-    decoder->input = input_open(path, error);
-    decoder->block = g_malloc(BLOCK_BYTES);
-    gssize got =
-        decoder->input ? input_read(decoder->input, decoder->block, HEAD_BYTES, error) : -1;
-    if (got < 0)
-        return NULL;
-    Span head = {decoder->block, (size_t)got};
+Decoder *decoder_new(Span head, GError **error) {
     Encoding encoding = guess_encoding(head);
     const char *reason = reason_to_refuse(head, &encoding);
     if (reason) {
         g_set_error_literal(error, PARSE_ERROR, PARSE_ERROR_UNUSABLE, reason);
         return NULL;
     }
-    decoder->start = encoding.mark_bytes;
-    decoder->end = head.length;
-    if (encoding.name) {
-        GIConv converter = g_iconv_open("UTF-8", encoding.name);
-        if ((intptr_t)converter == -1) {
-            g_set_error(error, PARSE_ERROR, PARSE_ERROR_IO, "this system cannot convert %s",
-                        encoding.name);
-            return NULL;
-        }
-        decoder->converter = converter;
-        decoder->unit_bytes = encoding.unit_bytes;
-        decoder->converted = g_malloc(2 * (size_t)BLOCK_BYTES);
+    GIConv converter = encoding.name ? g_iconv_open("UTF-8", encoding.name) : NULL;
+    if ((intptr_t)converter == -1) {
+        g_set_error(error, PARSE_ERROR, PARSE_ERROR_IO, "this system cannot convert %s",
+                    encoding.name);
+        return NULL;
     }
-    return g_steal_pointer(&decoder);
+    Decoder *decoder = g_new(Decoder, 1);
+    *decoder = (Decoder){encoding, encoding.mark_bytes, converter, g_string_new(NULL), g_string_new(NULL)};
+    return decoder;
 }
 
-void decoder_close(Decoder *decoder) {
+void decoder_free(Decoder *decoder) {
     if (!decoder)
         return;
     if (decoder->converter)
         g_iconv_close(decoder->converter);
-    input_close(decoder->input);
-    g_free(decoder->block);
-    g_free(decoder->converted);
+    g_string_free(decoder->pending, TRUE);
+    g_string_free(decoder->converted, TRUE);
     g_free(decoder);
 }
 
-/* Leaves a character that the block cuts in two for the next call. */
-static Span convert(Decoder *decoder) {
-    char *from = decoder->block + decoder->start;
-    char *to = decoder->converted;
-    gsize from_left = decoder->end - decoder->start;
-    gsize to_left = 2 * (size_t)BLOCK_BYTES;
+static Span convert(Decoder *decoder, Span bytes) {
+    GString *pending = g_string_append_len(decoder->pending, bytes.start, (gssize)bytes.length);
+    size_t unit = decoder->encoding.unit_bytes;
+    char *from = pending->str;
+    gsize from_left = pending->len;
+    gsize to_left = 2 * pending->len;
+    char *to = g_string_set_size(decoder->converted, to_left)->str;
     while (g_iconv(decoder->converter, &from, &from_left, &to, &to_left) == (gsize)-1 &&
-           errno == EILSEQ && from_left >= decoder->unit_bytes) {
-        from += decoder->unit_bytes;
-        from_left -= decoder->unit_bytes;
+           errno == EILSEQ && from_left >= unit) {
+        from += unit;
+        from_left -= unit;
     }
-    decoder->start = decoder->end - from_left;
-    return span_between(decoder->converted, to);
+    g_string_erase(pending, 0, from - pending->str);
+    return span_between(decoder->converted->str, to);
 }
 
-bool decoder_next(Decoder *decoder, Span *text, GError **error) {
-    for (;;) {
-        if (decoder->converter) {
-            *text = convert(decoder);
-        } else {
-            *text = (Span){decoder->block + decoder->start, decoder->end - decoder->start};
-            decoder->start = decoder->end;
-        }
-        if (text->length > 0)
-            return true;
-        size_t kept = decoder->end - decoder->start;
-        memmove(decoder->block, decoder->block + decoder->start, kept);
-        gssize got = input_read(decoder->input, decoder->block + kept, BLOCK_BYTES - kept, error);
-        decoder->start = 0;
-        decoder->end = kept + (size_t)MAX(got, 0);
-        if (got <= 0)
-            return got == 0;
-    }
+Span decoder_feed(Decoder *decoder, Span bytes) {
+    size_t mark = MIN(decoder->mark_left, bytes.length);
+    decoder->mark_left -= mark;
+    bytes = (Span){bytes.start + mark, bytes.length - mark};
+    return decoder->converter ? convert(decoder, bytes) : bytes;
+}
+
+int decoder_text_offset(const Decoder *decoder) {
+    return decoder->converter ? -1 : (int)decoder->encoding.mark_bytes;
 }

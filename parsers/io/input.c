@@ -1,3 +1,4 @@
+/* Reads through libarchive where a file is compressed, and hashes what passes. */
 #include "parsers/io/input.h"
 
 #include "parsers/base/error.h"
@@ -11,14 +12,11 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum {
-    BLOCK_BYTES = 64 << 10
-};
-
 struct Input {
     int descriptor;
     struct archive *archive; /* NULL for a plain file */
     int64_t produced;
+    XXH3_state_t *hash; /* NULL unless it was asked for */
 };
 
 static bool is_compressed(int descriptor) {
@@ -56,7 +54,7 @@ static bool start_decompressing(Input *input, GError **error) {
     return true;
 }
 
-Input *input_open(const char *path, GError **error) {
+Input *input_open(const char *path, InputUse use, GError **error) {
     g_autoptr(Input) input = g_new0(Input, 1);
     input->descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (input->descriptor < 0) {
@@ -65,6 +63,10 @@ Input *input_open(const char *path, GError **error) {
     }
     if (is_compressed(input->descriptor) && !start_decompressing(input, error))
         return NULL;
+    if (use == INPUT_HASHED) {
+        input->hash = XXH3_createState();
+        XXH3_128bits_reset(input->hash);
+    }
     return g_steal_pointer(&input);
 }
 
@@ -75,6 +77,7 @@ void input_close(Input *input) {
         archive_read_free(input->archive);
     if (input->descriptor >= 0)
         close(input->descriptor);
+    XXH3_freeState(input->hash);
     g_free(input);
 }
 
@@ -84,7 +87,6 @@ static gssize decompress_some(Input *input, char *buffer, size_t size, GError **
         report_damage(input, error);
         return -1;
     }
-    input->produced += got;
     if (input->produced > LIMIT_FREE_EXPANSION &&
         input->produced / LIMIT_EXPANSION_RATIO > archive_filter_bytes(input->archive, -1)) {
         g_set_error(error, PARSE_ERROR, PARSE_ERROR_LIMIT,
@@ -112,27 +114,36 @@ gssize input_read(Input *input, char *buffer, size_t size, GError **error) {
         if (got == 0)
             break;
         filled += (size_t)got;
+        input->produced += got;
     }
+    if (input->hash)
+        XXH3_128bits_update(input->hash, buffer, filled);
     return (gssize)filled;
 }
 
-bool input_identify(const char *path, int64_t most, Identity *identity, GError **error) {
-    g_autoptr(Input) input = input_open(path, error);
-    if (!input)
-        return false;
-    XXH3_state_t state;
-    XXH3_INITSTATE(&state);
-    XXH3_128bits_reset(&state);
-    char block[BLOCK_BYTES];
-    gssize got = 0;
-    identity->size = 0;
-    while ((got = input_read(input, block, (size_t)MIN(most - identity->size, BLOCK_BYTES),
-                             error)) > 0) {
-        XXH3_128bits_update(&state, block, (size_t)got);
-        identity->size += got;
-    }
-    XXH128_hash_t hash = XXH3_128bits_digest(&state);
-    g_snprintf(identity->hash, sizeof identity->hash, "%016" PRIx64 "%016" PRIx64, hash.high64,
+bool input_can_seek(const Input *input) {
+    return !input->archive;
+}
+
+bool input_seek(Input *input, int64_t offset) {
+    return input_can_seek(input) && lseek(input->descriptor, offset, SEEK_SET) == offset;
+}
+
+Identity input_identity(const Input *input) {
+    Identity identity = {.size = input->produced};
+    XXH128_hash_t hash = XXH3_128bits_digest(input->hash);
+    g_snprintf(identity.hash, sizeof identity.hash, "%016" PRIx64 "%016" PRIx64, hash.high64,
                hash.low64);
+    return identity;
+}
+
+bool input_identify(const char *path, int64_t most, Identity *identity, GError **error) {
+    g_autoptr(Input) input = input_open(path, INPUT_HASHED, error);
+    char block[BLOCK_BYTES];
+    gssize got = input ? 1 : -1;
+    while (got > 0)
+        got = input_read(input, block, (size_t)MIN(most - input->produced, BLOCK_BYTES), error);
+    if (got == 0)
+        *identity = input_identity(input);
     return got == 0;
 }

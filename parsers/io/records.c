@@ -1,69 +1,33 @@
+/* Cuts text at line ends, carriage returns and backspaces, and strips escape codes. */
 #include "parsers/io/records.h"
 
 #include "parsers/base/error.h"
 #include "parsers/base/limits.h"
-#include "parsers/io/decoder.h"
-#include "parsers/io/unwrap.h"
-#include "parsers/structured/notebook.h"
 
 #define ESCAPE '\x1B'
 
+enum {
+    LOOKAHEAD = 2 /* the bytes after a record that tell a line end from a redrawing */
+};
+
 struct Records {
-    Decoder *decoder; /* NULL once all of the file is in `buffer` */
+    RecordSink sink;
     GString *buffer;
+    int64_t offset; /* of the buffer's start, in the text */
     size_t position;
+    size_t wanted; /* bytes to hold before looking again; doubling keeps a long line linear */
     uint32_t index;
     uint32_t line;
 };
 
-static bool refill(Records *records, GError **error) {
-    Span text;
-    if (!decoder_next(records->decoder, &text, error))
-        return false;
-    g_string_erase(records->buffer, 0, (gssize)records->position);
-    g_string_append_len(records->buffer, text.start, (gssize)text.length);
-    records->position = 0;
-    if (text.length == 0)
-        g_clear_pointer(&records->decoder, decoder_close);
-    return true;
+Records *records_new(RecordSink sink, RecordPlace first) {
+    Records *records = g_new(Records, 1);
+    *records = (Records){sink, g_string_new(NULL), first.offset, 0, 0, first.index - 1, first.line};
+    return records;
 }
 
-static bool rewrite_whole(Records *records, GString *(*rewrite)(const GString *, GError **),
-                          GError **error) {
-    while (records->decoder) {
-        if (records->buffer->len > LIMIT_NOTEBOOK_BYTES) {
-            g_set_error(error, PARSE_ERROR, PARSE_ERROR_LIMIT, "a notebook of more than %d MiB",
-                        LIMIT_NOTEBOOK_BYTES >> 20);
-            return false;
-        }
-        if (!refill(records, error))
-            return false;
-    }
-    GString *rewritten = rewrite(records->buffer, error);
-    if (!rewritten)
-        return false;
-    g_string_free(records->buffer, TRUE);
-    records->buffer = rewritten;
-    return true;
-}
-
-Records *records_open(const char *path, RecordMode mode, GError **error) {
-    g_autoptr(Records) records = g_new0(Records, 1);
-    records->buffer = g_string_new(NULL);
-    records->line = 1;
-    records->decoder = decoder_open(path, error);
-    if (!records->decoder || !refill(records, error))
-        return NULL;
-    if (notebook_recognise(records->buffer) && !rewrite_whole(records, notebook_outputs, error))
-        return NULL;
-    if (mode == RECORDS_UNWRAPPED && !rewrite_whole(records, unwrap_lines, error))
-        return NULL;
-    return g_steal_pointer(&records);
-}
-
-void records_close(Records *records) {
+void records_free(Records *records) {
     if (records) {
-        decoder_close(records->decoder);
         g_string_free(records->buffer, TRUE);
         g_free(records);
     }
@@ -106,48 +70,57 @@ static char *find_separator(char *start, bool *has_escapes) {
     return *has_escapes ? end + strcspn(end, "\n\r\b") : end;
 }
 
-/* Reads on until the buffer holds a whole record and the two bytes after it, or all that is left.
- */
-static char *buffer_record(Records *records, bool *has_escapes, GError **error) {
+static bool emit(Records *records, char *start, const char *end, bool has_escapes, GError **error) {
+    int64_t offset = records->offset + (int64_t)records->position;
+    records->position += (size_t)(end - start);
+    bool cut_short = records->position == records->buffer->len;
+    bool final = cut_short || end[0] == '\n' || (end[0] == '\r' && end[1] == '\n');
+    bool cursor_up = false;
+    Span text = span_between(start, has_escapes ? strip_escapes(start, end, &cursor_up) : end);
+    if (span_trim(text).length == 0)
+        return true;
+    if (records->index == LIMIT_RECORDS) {
+        g_set_error(error, PARSE_ERROR, PARSE_ERROR_LIMIT, "more than %d lines", LIMIT_RECORDS);
+        return false;
+    }
+    Record record = {text, offset, ++records->index, records->line, final && !cursor_up, cut_short};
+    return records->sink.take(records->sink.state, &record, error);
+}
+
+static bool emit_all(Records *records, bool at_end, GError **error) {
     for (;;) {
         skip_separators(records);
+        bool has_escapes = false;
         char *start = records->buffer->str + records->position;
-        char *end = find_separator(start, has_escapes);
+        const char *end = find_separator(start, &has_escapes);
         size_t held = records->buffer->len - records->position;
         if (end - start > LIMIT_LINE_BYTES) {
             g_set_error(error, PARSE_ERROR, PARSE_ERROR_LIMIT, "line %u is longer than %d MiB",
                         records->line, LIMIT_LINE_BYTES >> 20);
-            return NULL;
+            return false;
         }
-        if (!records->decoder || (size_t)(end - start) + 2 < held)
-            return end;
-        do { /* doubling keeps the rescanning of a very long line linear */
-            if (!refill(records, error))
-                return NULL;
-        } while (records->decoder && records->buffer->len < 2 * held);
+        if (held == 0 || (!at_end && (size_t)(end - start) + LOOKAHEAD >= held)) {
+            records->wanted = 2 * held;
+            return true;
+        }
+        if (!emit(records, start, end, has_escapes, error))
+            return false;
     }
 }
 
-bool records_next(Records *records, Record *record, GError **error) {
-    bool has_escapes = false;
-    char *end = NULL;
-    while ((end = buffer_record(records, &has_escapes, error))) {
-        char *start = records->buffer->str + records->position;
-        if (start == end)
-            return false;
-        records->position += (size_t)(end - start);
-        bool cut_short = records->position == records->buffer->len;
-        bool final = cut_short || end[0] == '\n' || (end[0] == '\r' && end[1] == '\n');
-        bool cursor_up = false;
-        Span text = span_between(start, has_escapes ? strip_escapes(start, end, &cursor_up) : end);
-        if (span_trim(text).length == 0)
-            continue;
-        if (records->index == LIMIT_RECORDS) {
-            g_set_error(error, PARSE_ERROR, PARSE_ERROR_LIMIT, "more than %d lines", LIMIT_RECORDS);
-            return false;
-        }
-        *record = (Record){text, ++records->index, records->line, final && !cursor_up, cut_short};
-        return true;
-    }
-    return false;
+bool records_feed(Records *records, Span text, GError **error) {
+    g_string_erase(records->buffer, 0, (gssize)records->position);
+    records->offset += (int64_t)records->position;
+    records->position = 0;
+    g_string_append_len(records->buffer, text.start, (gssize)text.length);
+    return records->buffer->len < records->wanted || emit_all(records, false, error);
+}
+
+bool records_finish(Records *records, GError **error) {
+    return emit_all(records, true, error);
+}
+
+bool records_split(Span text, RecordSink sink, GError **error) {
+    g_autoptr(Records) records = records_new(sink, FIRST_RECORD);
+    return records_feed(records, text, error) && records_finish(records, error);
 }

@@ -1,10 +1,12 @@
+/* A line that does not open as the log's lines do continues the one before. */
 #include "parsers/io/unwrap.h"
 
 #include "parsers/text/span.h"
 
 enum {
     OPENING_TOKENS = 4,
-    NARROWEST_TERMINAL = 40
+    NARROWEST_TERMINAL = 40,
+ MOST_LINES = 4000, /* blank ones included; the search for their opening is quadratic */
 };
 
 /* How a line opens, with every number alike: "iter 10 ||" and "iter 990 ||" agree. */
@@ -63,10 +65,23 @@ static bool continues_number(const GString *before, const char *line) {
            strchr("0123456789.:/", line[0]);
 }
 
-GString *unwrap_lines(const GString *paste, G_GNUC_UNUSED GError **error) {
-    g_autoptr(GString) text = g_string_new(paste->str);
-    g_string_replace(text, "\r\n", "\n", 0);
-    g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
+/* The paste's lines, blank ones included. */
+static GStrv lines_of(const Backlog *paste) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    uint32_t line = 1;
+    for (guint i = 0; i < backlog_length(paste) && backlog_at(paste, i)->line < MOST_LINES; i++) {
+        const Record *record = backlog_at(paste, i);
+        if (i > 0 && record->line == line)
+            g_string_append_c(text, '\r');
+        for (; line < record->line; line++)
+            g_string_append_c(text, '\n');
+        g_string_append(text, record->text.start);
+    }
+    return g_strsplit(text->str, "\n", -1);
+}
+
+GString *unwrap_lines(const Backlog *paste) {
+    g_auto(GStrv) lines = lines_of(paste);
     guint opening = log_line_opening(lines);
     glong width = terminal_width(lines, opening);
     GString *out = g_string_new(NULL);

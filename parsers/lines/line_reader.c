@@ -1,3 +1,4 @@
+/* Holds the first readings back to make a plan, then times each as it comes. */
 #include "parsers/lines/line_reader.h"
 
 #include "parsers/base/limits.h"
@@ -202,7 +203,7 @@ bool line_reader_take(LineReader *reader, const Record *record) {
         return true;
     Stamp stamp;
     if (reader->layout->stamped && !reading_has(&reading, FIELD_CLOCK) &&
-        stamp_find(record->text, &stamp)) {
+        lexicon_stamp(reader->remarks->lexicon, record->text, &stamp)) {
         reading_set(&reading, FIELD_CLOCK,
                     (Number){clock_read(&reader->clock, &stamp), stamp.quantum});
     }

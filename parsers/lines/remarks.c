@@ -1,3 +1,4 @@
+/* Tries the catalog's cues on a line, remembering by its wording which can fit. */
 #include "parsers/lines/remarks.h"
 
 #include "parsers/base/limits.h"
@@ -17,7 +18,7 @@ static void add_mark(Remarks *remarks, const char *name, bool message, const Rec
     Stamp stamp;
     Mark mark = {
         name,         record->index,
-        record->line, stamp_find(record->text, &stamp) ? stamp.time_of_day : NAN,
+        record->line, lexicon_stamp(remarks->lexicon, record->text, &stamp) ? stamp.time_of_day : NAN,
         message,      !message && lexicon_finds(remarks->lexicon, WORD_RESULT, record->text)};
     Mark *last =
         remarks->marks->len ? &g_array_index(remarks->marks, Mark, remarks->marks->len - 1) : NULL;
@@ -94,6 +95,6 @@ void remarks_hear(Remarks *remarks, const Record *record) {
     }
     Stamp stamp;
     if (remarks->launch.kind == CLOCK_NONE && remarks->last_step_record == 0 &&
-        stamp_find(record->text, &stamp))
+        lexicon_stamp(remarks->lexicon, record->text, &stamp))
         remarks->launch = stamp;
 }

@@ -1,3 +1,4 @@
+/* Sorts the lines into kinds, and now and then asks which page or inferred format fits most. */
 #include "parsers/log/survey.h"
 
 #include "parsers/base/error.h"
@@ -95,8 +96,10 @@ static bool has_several_ranks(Lexicon lexicon, const Shape *shape) {
 }
 
 /* Returns whether the choice is safe without reading on. */
-static bool choose(Survey *survey, Lexicon lexicon, const Shapes *shapes, const Format *forced) {
-    Shapes lines = {.all = g_ptr_array_copy(shapes->all, NULL, NULL)};
+static bool choose(Survey *survey) {
+    Lexicon lexicon = survey->lexicon;
+    const Format *forced = survey->forced;
+    Shapes lines = {.all = g_ptr_array_copy(survey->shapes->all, NULL, NULL)};
     g_ptr_array_set_free_func(lines.all, NULL);
     unsigned frames = forced ? 0 : remove_bars(lexicon, lines.all);
     Fit fit = forced ? measure_fit(lexicon, forced, lines.all) : best_page(lexicon, lines.all);
@@ -114,7 +117,7 @@ static bool choose(Survey *survey, Lexicon lexicon, const Shapes *shapes, const 
     survey->layout = (LineLayout){.format = forced};
     if (fit.shape) {
         survey->layout = (LineLayout){
-            fit.format, stamp_find(shape_example(fit.shape), &stamp) || fit.format->pairs_lines,
+            fit.format, lexicon_stamp(lexicon, shape_example(fit.shape), &stamp) || fit.format->pairs_lines,
             has_several_ranks(lexicon, fit.shape), fit.training == 0 && frames == 0};
     }
     g_ptr_array_unref(lines.all);
@@ -132,43 +135,44 @@ static bool is_own_report(const Shapes *shapes) {
     return false;
 }
 
-bool survey_log(Survey *survey, Records *records, Lexicon lexicon, const Format *forced,
-                GError **error) {
-    g_autoptr(Shapes) shapes = shapes_new();
-    g_autoptr(GError) failure = NULL;
-    Record record;
-    bool sure = false;
-    for (uint32_t next_look = FIRST_LOOK; !sure && survey->records < LIMIT_SEARCHED_RECORDS &&
-                                          records_next(records, &record, &failure);) {
-        shapes_add(shapes, record.text);
-        if (++survey->records == next_look) {
-            sure = choose(survey, lexicon, shapes, forced);
-            next_look *= 8;
-        }
+Survey *survey_new(Lexicon lexicon, const Format *forced) {
+    Survey *survey = g_new(Survey, 1);
+    *survey = (Survey){.lexicon = lexicon, .forced = forced, .shapes = shapes_new(), .next_look = FIRST_LOOK};
+    return survey;
+}
+
+void survey_free(Survey *survey) {
+    shapes_free(survey->shapes);
+    format_free(survey->inferred);
+    g_free(survey);
+}
+
+bool survey_add(Survey *survey, Span line) {
+    shapes_add(survey->shapes, survey->lexicon, line);
+    if (++survey->records == survey->next_look) {
+        survey->sure = choose(survey);
+        survey->next_look *= 8;
     }
-    if (!failure && is_own_report(shapes))
-        failure =
-            g_error_new_literal(PARSE_ERROR, PARSE_ERROR_UNUSABLE, "a stallscan report, not a log");
-    if (failure) {
-        g_propagate_error(error, g_steal_pointer(&failure));
+    return survey->sure;
+}
+
+bool survey_settle(Survey *survey, GError **error) {
+    if (is_own_report(survey->shapes)) {
+        g_set_error_literal(error, PARSE_ERROR, PARSE_ERROR_UNUSABLE, "a stallscan report, not a log");
         return false;
     }
-    if (!sure)
-        choose(survey, lexicon, shapes, forced);
-    survey->failure =
-        forced                 ? g_strdup("--pattern found no step times")
-        : survey->records == 0 ? g_strdup("empty file")
-        : survey->has_bars
-            ? g_strdup(
-                  "none of its progress bars times training; if one does, name it with --bar REGEX")
-        : survey->layout.format
-            ? g_strdup("its lines do not time a step: there are too few, or they give only a "
-                       "throughput, with no batch size and no timestamps")
-            : infer_explain_failure(lexicon, shapes);
+    if (!survey->sure)
+        choose(survey);
     return true;
 }
 
-void survey_clear(Survey *survey) {
-    format_free(survey->inferred);
-    g_free(survey->failure);
+char *survey_explain_failure(const Survey *survey) {
+    if (survey->forced)
+        return g_strdup("--pattern found no step times");
+    if (survey->has_bars)
+        return g_strdup("none of its progress bars times training; if one does, name it with --bar REGEX");
+    if (survey->layout.format)
+        return g_strdup("its lines do not time a step: there are too few, or they give only a "
+                        "throughput, with no batch size and no timestamps");
+    return infer_explain_failure(survey->lexicon, survey->shapes);
 }

@@ -1,19 +1,28 @@
-/* A first look through a log, to choose how its lines will be read. It stops once it is sure. */
+/* A look at a log's first lines, to choose how all of them will be read. */
 #pragma once
 
+#include "parsers/infer/shapes.h"
 #include "parsers/lines/line_reader.h"
 
 typedef struct {
+    Lexicon lexicon;
+    const Format *forced; /* the user's --pattern, or NULL */
+    Shapes *shapes;
+    uint32_t records, next_look;
+    bool sure;
     LineLayout layout; /* its format is NULL if no lines carry timing */
     Format *inferred;  /* owned; `layout` points to it if it was chosen */
     bool has_bars;
-    uint32_t records; /* how many were looked at */
-    char *failure;    /* the reason to give if the log turns out to hold no timing */
 } Survey;
 
-/* `forced` is the user's --pattern, or NULL. */
-bool survey_log(Survey *survey, Records *records, Lexicon lexicon, const Format *forced,
-                GError **error);
-void survey_clear(Survey *survey);
+Survey *survey_new(Lexicon lexicon, const Format *forced);
+void survey_free(Survey *survey);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Survey, survey_clear)
+/* Returns whether it has seen enough. */
+bool survey_add(Survey *survey, Span line);
+
+/* Makes the choice on what it has seen. False for a file that is surely no log. */
+bool survey_settle(Survey *survey, GError **error);
+
+/* The reason to give if the log turns out to hold no timing. Caller frees. */
+char *survey_explain_failure(const Survey *survey);

@@ -1,3 +1,4 @@
+/* A short array searched by name, as a log states few settings. */
 #include "parsers/model/facts.h"
 
 enum {

@@ -1,3 +1,4 @@
+/* Builds and sums timelines. */
 #include "parsers/model/timeline.h"
 
 #include "parsers/base/limits.h"

@@ -1,12 +1,20 @@
+/* Gathers the whole notebook, since its outputs lie inside one JSON value. */
 #include "parsers/structured/notebook.h"
 
 #include "parsers/base/error.h"
+#include "parsers/base/limits.h"
+#include "parsers/io/text.h"
 #include "parsers/text/span.h"
 
 #include <jansson.h>
 
-bool notebook_recognise(const GString *head) {
-    Span text = span_trim((Span){head->str, head->len});
+typedef struct {
+    const Intake *intake;
+    GString *json;
+} Notebook;
+
+static bool sniff(Span head) {
+    Span text = span_trim(head);
     Span opening = span_head(text, 32);
     return text.length > 0 && text.start[0] == '{' &&
            (span_contains(opening, "\"cells\"") || span_contains(opening, "\"nbformat") ||
@@ -61,7 +69,7 @@ static void append_output(GString *out, const json_t *output) {
     g_string_append_c(out, '\n');
 }
 
-GString *notebook_outputs(const GString *notebook, GError **error) {
+static GString *outputs_of(const GString *notebook, GError **error) {
     json_error_t problem;
     json_auto_t *root = json_loadb(notebook->str, notebook->len,
                                    JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &problem);
@@ -82,3 +90,28 @@ GString *notebook_outputs(const GString *notebook, GError **error) {
     }
     return out;
 }
+
+static void *start(const Intake *intake) {
+    return g_memdup2(&(Notebook){intake, g_string_new(NULL)}, sizeof(Notebook));
+}
+
+static bool feed(void *state, Span bytes, GError **error) {
+    GString *json = g_string_append_len(((Notebook *)state)->json, bytes.start, (gssize)bytes.length);
+    if (json->len > LIMIT_NOTEBOOK_BYTES)
+        g_set_error(error, PARSE_ERROR, PARSE_ERROR_LIMIT, "a notebook of more than %d MiB", LIMIT_NOTEBOOK_BYTES >> 20);
+    return json->len <= LIMIT_NOTEBOOK_BYTES;
+}
+
+static bool finish(void *state, GError **error) {
+    const Notebook *notebook = state;
+    g_autoptr(GString) outputs = outputs_of(notebook->json, error);
+    return outputs && text_read(notebook->intake, (Span){outputs->str, outputs->len}, error);
+}
+
+static void notebook_free(void *state) {
+    g_string_free(((Notebook *)state)->json, TRUE);
+    g_free(state);
+}
+
+const Reader notebook_reader = {.name = "notebook", .title = "The saved outputs of a Jupyter notebook", .needs_text = true,
+    .sniff = sniff, .feed = feed, .start = start, .finish = finish, .free = notebook_free};

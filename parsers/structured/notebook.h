@@ -1,10 +1,6 @@
-/* The outputs saved in a Jupyter notebook, as the text that the cells printed. */
+/* The outputs saved in a Jupyter notebook, read as the text that the cells printed. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "parsers/io/reader.h"
 
-bool notebook_recognise(const GString *head);
-
-/* Caller frees. */
-GString *notebook_outputs(const GString *notebook, GError **error);
+extern const Reader notebook_reader;

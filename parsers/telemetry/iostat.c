@@ -1,24 +1,24 @@
-/* iostat -x, in any version's layout. Each report becomes one IoSample, of its busiest device. */
-#include "parsers/model/facts.h"
-#include "parsers/model/telemetry.h"
-#include "parsers/text/number.h"
-
-#include <math.h>
+/* iostat -x, in any version's layout: a track for each device. */
+#include "parsers/telemetry/readers.h"
+#include "parsers/telemetry/storage.h"
 
 enum {
     MOST_COLUMNS = 40
 };
 
 typedef struct {
-    size_t count;            /* of columns; 0 outside a table */
+    size_t count;            /* of columns; 0 before the first heading */
     int busy, latency, read; /* their places, or -1 */
     double read_unit;
-    bool has_banner; /* so the first report is the mean since boot */
-} Iostat;
+} Heading;
 
-static void *start(void) {
-    return g_new0(Iostat, 1);
-}
+typedef struct {
+    Capture capture;
+    Heading heading;
+    double poll_clock;
+    bool has_banner; /* so the first report is the mean since boot */
+    bool cpu_follows;
+} Iostat;
 
 static int place_of(const Span *cells, size_t count, const char *heading) {
     for (size_t c = 0; c < count; c++) {
@@ -28,62 +28,70 @@ static int place_of(const Span *cells, size_t count, const char *heading) {
     return -1;
 }
 
-static void read_heading(Iostat *iostat, const Span *cells, size_t count) {
+static bool read_heading(Heading *heading, const Span *cells, size_t count) {
     static const struct {
         const char *name;
         double bytes;
     } reads[] = {{"rkB/s", 1024}, {"rMB/s", 1024 * 1024}, {"rsec/s", 512}};
-    iostat->count = count;
-    iostat->busy = place_of(cells, count, "%util");
-    iostat->latency = place_of(cells, count, "r_await") >= 0 ? place_of(cells, count, "r_await")
-                                                             : place_of(cells, count, "await");
-    iostat->read = -1;
-    for (size_t i = 0; iostat->read < 0 && i < G_N_ELEMENTS(reads); i++) {
-        iostat->read = place_of(cells, count, reads[i].name);
-        iostat->read_unit = reads[i].bytes;
+    int busy = place_of(cells, count, "%util");
+    if (busy < 0 || (place_of(cells, count, "r/s") < 0 && place_of(cells, count, "tps") < 0))
+        return false;
+    int latency = place_of(cells, count, "r_await");
+    *heading = (Heading){count, busy, latency >= 0 ? latency : place_of(cells, count, "await"), -1, 0};
+    for (size_t i = 0; heading->read < 0 && i < G_N_ELEMENTS(reads); i++) {
+        heading->read = place_of(cells, count, reads[i].name);
+        heading->read_unit = reads[i].bytes;
     }
+    return true;
+}
+
+static bool knows(G_GNUC_UNUSED Lexicon lexicon, Span line) {
+    return span_contains(line, "%util");
+}
+
+static void *start(const Intake *intake) {
+    return capture_new(intake, sizeof(Iostat));
 }
 
 static float cell_at(const Span *cells, int place) {
     return place < 0 ? NAN : (float)number_in_cell(cells[place], COMMA_IS_DECIMAL);
 }
 
-static bool take(void *state, Capture *capture, const Record *record) {
-    Iostat *iostat = state;
-    GArray *samples = capture->telemetry->io;
+static bool read_line(Iostat *iostat, Span line) {
+    Capture *capture = &iostat->capture;
+    const Heading *heading = &iostat->heading;
     Span cells[MOST_COLUMNS];
-    Stamp stamp;
-    size_t count = span_split(record->text, ' ', cells, MOST_COLUMNS);
-    if (place_of(cells, count, "%util") >= 0 &&
-        (place_of(cells, count, "r/s") >= 0 || place_of(cells, count, "tps") >= 0)) {
-        IoSample sample = io_sample_blank();
-        sample.clock = capture->now;
-        g_array_append_val(samples, sample);
-        read_heading(iostat, cells, count);
+    size_t count = span_split(line, ' ', cells, MOST_COLUMNS);
+    bool cpu_figures = iostat->cpu_follows;
+    iostat->cpu_follows = span_contains(line, "avg-cpu");
+    if (read_heading(&iostat->heading, cells, count)) {
+        storage_begin_poll(capture);
+        iostat->poll_clock = capture->now;
         return true;
     }
-    if (count == iostat->count && count > 0 && !isnan(cell_at(cells, iostat->busy))) {
-        float *value = g_array_index(samples, IoSample, samples->len - 1).value;
-        if (!(cell_at(cells, iostat->busy) <= value[IO_BUSY])) {
-            value[IO_BUSY] = cell_at(cells, iostat->busy);
-            value[IO_LATENCY] = cell_at(cells, iostat->latency);
-            value[IO_READ] = cell_at(cells, iostat->read) * (float)iostat->read_unit;
-        }
+    if (count == heading->count && count > 0 && !isnan(cell_at(cells, heading->busy))) {
+        Sample sample = sample_blank(iostat->poll_clock, capture->number);
+        sample.value[DISK_BUSY] = cell_at(cells, heading->busy);
+        sample.value[DISK_LATENCY] = cell_at(cells, heading->latency);
+        sample.value[DISK_READ] = cell_at(cells, heading->read) * (float)heading->read_unit;
+        capture_add(capture, ENTITY_DISK, cells[0], &sample);
         return true;
     }
-    bool banner = count > 2 && span_is(cells[0], "Linux") && span_contains(record->text, "CPU)");
+    bool banner = count > 2 && span_is(cells[0], "Linux") && span_contains(line, "CPU)");
     iostat->has_banner |= banner;
-    bool cpu = span_contains(record->text, "avg-cpu") ||
-               (count == 6 && iostat->count > 0 && is_digit(cells[0].start[0]));
-    return banner || cpu || (count <= 3 && capture_note_time(capture, record->text, &stamp));
+    return banner || cpu_figures || iostat->cpu_follows || capture_note_lone_time(capture, line);
 }
 
-static void finish(void *state, Capture *capture) {
-    GArray *samples = capture->telemetry->io;
-    if (((Iostat *)state)->has_banner && samples->len > 1)
-        g_array_remove_index(samples, 0);
-    capture->format = "iostat";
-    g_free(state);
+static Uptake take(void *state, const Record *record, GError **error) {
+    return capture_answer(state, read_line(state, record->text), error);
 }
 
-const TelemetryReader iostat_reader = {start, take, finish};
+static bool finish(void *state, G_GNUC_UNUSED GError **error) {
+    if (((Iostat *)state)->has_banner)
+        storage_drop_first_poll(state);
+    storage_sum_up(state);
+    capture_deliver(state, iostat_reader.name, NULL);
+    return true;
+}
+
+const Reader iostat_reader = {.name = "iostat", .title = "iostat -x", .knows = knows, .take = take, .start = start, .finish = finish, .free = capture_free};

@@ -1,57 +1,36 @@
-/* Batch output of both iotop programs. The rows of each sample are summed up into one IoSample. */
-#include "parsers/model/facts.h"
-#include "parsers/model/telemetry.h"
-#include "parsers/text/number.h"
-
-#include <math.h>
+/* Batch output of both iotop programs: a track for each task that did anything. */
+#include "parsers/telemetry/readers.h"
+#include "parsers/telemetry/storage.h"
 
 enum {
-    MOST_WORDS = 20
+    MOST_WORDS = 20,
+    MOST_LEADING_WORDS = 3, /* a timestamp may stand before a row */
+    LONGEST_COMMAND = 80,
 };
 
-/* A task that waits this share of its time is held up by the disk. */
-static const float WAITING_PERCENT = 30;
+/* The words of a task's row, from its id. */
+enum {
+    AT_PRIORITY = 1,
+    AT_READ = 3,
+    AT_WRITE = 5,
+    AT_SWAP_IN = 7, /* or a single "?unavailable?" for it and the wait */
+    AT_WAIT = 9,
+    AT_COMMAND = 11,
+};
 
 typedef struct {
-    IoSample sample;
-    bool open;       /* `sample` has begun */
-    double first_id; /* of its first task: with no summaries or times, a repeat starts the next */
+    Capture capture;
+    Entity *storage; /* NULL before the first poll */
+    double first_id; /* of the poll's tasks: with no summaries or times, a repeat starts the next */
     bool any_wait;   /* iotop-c prints a false 0.00 % when delay accounting is off */
+    bool first_poll_is_busy;
 } Iotop;
 
-static void *start(void) {
-    return g_new0(Iotop, 1);
-}
-
-static void end_sample(Iotop *iotop, Capture *capture) {
-    float *value = iotop->sample.value;
-    if (iotop->open) {
-        value[IO_WAITER_WAIT] /= value[IO_WAITERS];
-        value[IO_WAITER_READ] /= value[IO_WAITERS];
-        g_array_append_val(capture->telemetry->io, iotop->sample);
-    }
-    iotop->open = false;
-}
-
-static void begin_sample(Iotop *iotop, Capture *capture) {
-    end_sample(iotop, capture);
-    iotop->sample = io_sample_blank();
-    iotop->sample.clock = capture->now;
-    iotop->sample.value[IO_WAITERS] = iotop->sample.value[IO_WAITER_WAIT] =
-        iotop->sample.value[IO_WAITER_READ] = 0;
-    iotop->first_id = NAN;
-    iotop->open = true;
-}
-
-/* NAN for the totals that -a prints, which have no "/s". */
-static float bytes_per_second(Span amount, Span unit) {
-    const char *prefixes = "BKMGT";
-    const char *prefix = unit.length > 0 ? strchr(prefixes, unit.start[0]) : NULL;
-    if (!prefix || !span_contains(unit, "/s"))
-        return NAN;
-    return (float)(number_in_cell(amount, COMMA_IS_DECIMAL) *
-                   pow(1024, (double)(prefix - prefixes)));
-}
+typedef struct {
+    Span words[MOST_WORDS];
+    size_t count;
+    int task, total; /* where a task's id, or the word "Total", stands; or -1 */
+} Row;
 
 static bool is_priority(Span word) {
     return span_is(word, "idle") ||
@@ -60,78 +39,105 @@ static bool is_priority(Span word) {
              (word.start[2] == '/' && is_letter(word.start[0]) && is_digit(word.start[3]))));
 }
 
-/* `word` points at the task's id: priority, user, read, its unit, write, its unit, swap-in, IO. */
-static void add_task(Iotop *iotop, Capture *capture, const Span *word, size_t count,
-                     bool time_moved) {
-    double id = number_in_cell(word[0], COMMA_IS_DECIMAL);
-    if (!iotop->open || time_moved || id == iotop->first_id)
-        begin_sample(iotop, capture);
-    if (isnan(iotop->first_id))
-        iotop->first_id = id;
-    float *value = iotop->sample.value;
-    float read = bytes_per_second(word[3], word[4]);
-    float wait = count > 10 && span_is(word[10], "%")
-                     ? (float)number_in_cell(word[9], COMMA_IS_DECIMAL)
-                     : NAN;
-    value[IO_TASK_READ] = fmaxf(value[IO_TASK_READ], read);
-    value[IO_WAIT] = fmaxf(value[IO_WAIT], wait);
-    iotop->any_wait |= wait > 0;
-    if (wait >= WAITING_PERCENT) {
-        value[IO_WAITERS]++;
-        value[IO_WAITER_WAIT] += wait;
-        value[IO_WAITER_READ] += read;
+static void split_row(Span line, Row *row) {
+    const Span *word = row->words;
+    row->count = span_split(line, ' ', row->words, MOST_WORDS);
+    row->task = row->total = -1;
+    for (int i = 0; i <= MOST_LEADING_WORDS && (size_t)i + AT_SWAP_IN <= row->count; i++) {
+        if (is_digit(word[i].start[0]) && is_priority(word[i + AT_PRIORITY]) && is_digit(word[i + AT_READ].start[0]))
+            row->task = i;
+        if (span_is(word[i], "Total") && span_is(word[i + 1], "DISK"))
+            row->total = i;
     }
 }
 
-static bool take(void *state, Capture *capture, const Record *record) {
+static bool knows(G_GNUC_UNUSED Lexicon lexicon, Span line) {
+    Row row;
+    split_row(line, &row);
+    return row.task >= 0 || row.total >= 0;
+}
+
+static void *start(const Intake *intake) {
+    return capture_new(intake, sizeof(Iotop));
+}
+
+/* `amount` is followed by its unit. NAN for the totals that -a prints, which have no "/s". */
+static float bytes_per_second(const Span *amount) {
+    const char *prefixes = "BKMGT";
+    const char *prefix = strchr(prefixes, amount[1].start[0]);
+    if (!prefix || !span_contains(amount[1], "/s"))
+        return NAN;
+    return (float)(number_in_cell(amount[0], COMMA_IS_DECIMAL) * pow(1024, (double)(prefix - prefixes)));
+}
+
+static void begin_poll(Iotop *iotop) {
+    iotop->storage = storage_begin_poll(&iotop->capture);
+    iotop->first_id = NAN;
+}
+
+static void read_task(Iotop *iotop, const Span *word, size_t count, const char *line_end) {
+    Capture *capture = &iotop->capture;
+    guint poll = entity_length(iotop->storage) - 1;
+    bool shows_wait = count >= AT_COMMAND && span_is(word[AT_WAIT + 1], "%");
+    Sample sample = sample_blank(entity_clock(iotop->storage, poll), capture->number);
+    float *value = sample.value;
+    value[TASK_READ] = bytes_per_second(word + AT_READ);
+    value[TASK_WRITE] = bytes_per_second(word + AT_WRITE);
+    value[TASK_WAIT] = shows_wait ? (float)number_in_cell(word[AT_WAIT], COMMA_IS_DECIMAL) : NAN;
+    iotop->any_wait |= value[TASK_WAIT] > 0;
+    iotop->first_poll_is_busy |= poll == 0 && (value[TASK_READ] > 0 || value[TASK_WAIT] > 0);
+    if (!isnan(value[TASK_READ]))
+        entity_set(iotop->storage, STORAGE_TASK_READ, poll, 0); /* measured, even if no task is kept */
+    if (!(value[TASK_READ] > 0 || value[TASK_WRITE] > 0 || value[TASK_WAIT] > 0))
+        return; /* without -o, nearly every row is such */
+    capture_add(capture, ENTITY_TASK, word[0], &sample);
+    Entity *task = capture_entity(capture, ENTITY_TASK, word[0]);
+    size_t command = shows_wait ? AT_COMMAND : AT_SWAP_IN + 1;
+    if (!task->label && command < count)
+        task->label = span_to_text(span_head(span_trim(span_between(word[command].start, line_end)), LONGEST_COMMAND));
+}
+
+static bool read_line(Iotop *iotop, Span line) {
+    Capture *capture = &iotop->capture;
+    Row row;
+    split_row(line, &row);
+    if (row.task >= 0) {
+        const Span *word = row.words + row.task;
+        double before = capture->now;
+        double id = number_in_cell(word[0], COMMA_IS_DECIMAL);
+        bool moved = capture_note_time(capture, span_between(row.words[0].start, word->start)) && capture->now != before;
+        if (!iotop->storage || moved || id == iotop->first_id)
+            begin_poll(iotop);
+        iotop->first_id = isnan(iotop->first_id) ? id : iotop->first_id;
+        read_task(iotop, word, row.count - (size_t)row.task, span_end(line));
+    } else if (row.total >= 0) {
+        const Span *amount = row.words + row.total + 3; /* past "Total DISK READ" */
+        float read = bytes_per_second(amount + span_is(*amount, ":"));
+        capture_note_time(capture, line);
+        begin_poll(iotop);
+        entity_set(iotop->storage, STORAGE_READ, capture->number - 1, read);
+        iotop->first_poll_is_busy |= capture->number == 1 && read > 0;
+    }
+    return row.task >= 0 || span_contains(line, "DISK READ") || span_contains(line, "task_delayacct");
+}
+
+static Uptake take(void *state, const Record *record, GError **error) {
+    return capture_answer(state, read_line(state, record->text), error);
+}
+
+static bool finish(void *state, G_GNUC_UNUSED GError **error) {
     Iotop *iotop = state;
-    Span words[MOST_WORDS];
-    Stamp stamp;
-    size_t count = span_split(record->text, ' ', words, MOST_WORDS);
-    for (size_t i = 0; i < 4 && i + 6 < count; i++) {
-        if (is_digit(words[i].start[0]) && is_priority(words[i + 1]) &&
-            is_digit(words[i + 3].start[0])) {
-            double before = capture->now;
-            bool moved =
-                i > 0 &&
-                capture_note_time(capture, span_between(words[0].start, words[i].start), &stamp) &&
-                capture->now != before;
-            add_task(iotop, capture, words + i, count - i, moved);
-            return true;
-        }
-        if (span_is(words[i], "Total") && span_is(words[i + 1], "DISK")) {
-            size_t amount = i + 3 + span_is(words[i + 3], ":");
-            capture_note_time(capture, record->text, &stamp);
-            begin_sample(iotop, capture);
-            iotop->sample.value[IO_READ] = bytes_per_second(words[amount], words[amount + 1]);
-            return true;
-        }
-    }
-    return span_contains(record->text, "DISK READ") ||
-           span_contains(record->text, "task_delayacct");
+    Capture *capture = &iotop->capture;
+    for (guint e = 0; !iotop->any_wait && e < capture->entities->len; e++)
+        g_clear_pointer(&((Entity *)capture->entities->pdata[e])->tracks[TASK_WAIT], g_array_unref);
+    if (!iotop->first_poll_is_busy)
+        storage_drop_first_poll(capture);
+    storage_sum_up(capture);
+    capture_deliver(capture, iotop_reader.name,
+                    iotop->any_wait ? NULL
+                                    : "it shows no I/O wait, which Linux measures only after "
+                                      "`sysctl kernel.task_delayacct=1`");
+    return true;
 }
 
-static void finish(void *state, Capture *capture) {
-    Iotop *iotop = state;
-    end_sample(iotop, capture);
-    GArray *samples = capture->telemetry->io;
-    for (guint i = 0; i < samples->len; i++) {
-        float *value = g_array_index(samples, IoSample, i).value;
-        if (!iotop->any_wait)
-            value[IO_WAIT] = value[IO_WAITERS] = NAN;
-        if (iotop->any_wait && isnan(value[IO_WAIT]))
-            value[IO_WAIT] = 0; /* -o lists no idle task */
-    }
-    const IoSample *first = samples->len > 1 ? &g_array_index(samples, IoSample, 0) : NULL;
-    if (first && !(first->value[IO_TASK_READ] > 0 || first->value[IO_READ] > 0 ||
-                   first->value[IO_WAIT] > 0)) {
-        g_array_remove_index(samples, 0); /* it had nothing to subtract from */
-    }
-    capture->format = "iotop";
-    capture->assumed = iotop->any_wait ? NULL
-                                       : "it shows no I/O wait, which Linux measures only after "
-                                         "`sysctl kernel.task_delayacct=1`";
-    g_free(iotop);
-}
-
-const TelemetryReader iotop_reader = {start, take, finish};
+const Reader iotop_reader = {.name = "iotop", .title = "iotop and iotop-c in batch mode", .knows = knows, .take = take, .start = start, .finish = finish, .free = capture_free};

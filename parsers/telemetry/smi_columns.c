@@ -1,66 +1,43 @@
+/* Matches headings against the lists of formats/nvidia-smi.md, and cells against their units. */
 #include "parsers/telemetry/smi_columns.h"
+
+#include "parsers/text/clock.h"
+
+enum {
+ MASK_LENGTH = 18, /* "0x" and sixteen digits */
+ MOST_CARDS = 16, /* a bare number below this is an index, and from it a temperature */
+ HOTTEST_DEGREES = 110,
+ LONGEST_FIGURE = 24,
+};
 
 #include "parsers/text/number.h"
 
 #include <math.h>
 
-/* Headings without units, case or punctuation. Where a file has several, the earlier wins. */
 static const struct {
-    const char *name;
-    SmiColumn column;
+ List list;
+ SmiColumn column;
 } HEADINGS[] = {
-    {"timestamp", {SMI_TIME, 0}},
-    {"time", {SMI_TIME, 0}},
-    {"index", {SMI_INDEX, 0}},
-    {"gpuindex", {SMI_INDEX, 0}},
-    {"gpuid", {SMI_INDEX, 0}},
-    {"gpu", {SMI_INDEX, 0}},
-    {"pcibusid", {SMI_IDENTIFIER, 0}},
-    {"gpubusid", {SMI_IDENTIFIER, 0}},
-    {"uuid", {SMI_IDENTIFIER, 0}},
-    {"gpuuuid", {SMI_IDENTIFIER, 0}},
-    {"name", {SMI_NAME, 0}},
-    {"gpuname", {SMI_NAME, 0}},
-    {"driverversion", {SMI_DRIVER, 0}},
-    {"utilizationgpu", {GPU_UTIL, 0}},
-    {"gpuutilization", {GPU_UTIL, 0}},
-    {"gpuutilisation", {GPU_UTIL, 0}},
-    {"gpuutil", {GPU_UTIL, 0}},
-    {"utilgpu", {GPU_UTIL, 0}},
-    {"gpuusage", {GPU_UTIL, 0}},
-    {"gpuload", {GPU_UTIL, 0}},
-    {"utilization", {GPU_UTIL, 0}},
-    {"util", {GPU_UTIL, 0}},
-    {"memoryused", {GPU_MEMORY_USED, 0}},
-    {"memused", {GPU_MEMORY_USED, 0}},
-    {"gpumemoryused", {GPU_MEMORY_USED, 0}},
-    {"gpumemused", {GPU_MEMORY_USED, 0}},
-    {"memorytotal", {GPU_MEMORY_TOTAL, 0}},
-    {"memtotal", {GPU_MEMORY_TOTAL, 0}},
-    {"memoryfree", {SMI_MEMORY_FREE, 0}},
-    {"temperaturegpu", {GPU_TEMPERATURE, 0}},
-    {"gputemp", {GPU_TEMPERATURE, 0}},
-    {"temperature", {GPU_TEMPERATURE, 0}},
-    {"temp", {GPU_TEMPERATURE, 0}},
-    {"powerdraw", {GPU_POWER, 0}},
-    {"powerdrawaverage", {GPU_POWER, 0}},
-    {"powerdrawinstant", {GPU_POWER, 0}},
-    {"power", {GPU_POWER, 0}},
-    {"enforcedpowerlimit", {GPU_POWER_LIMIT, 0}},
-    {"powerlimit", {GPU_POWER_LIMIT, 0}},
-    {"clockscurrentsm", {GPU_CLOCK, 0}},
-    {"clockssm", {GPU_CLOCK, 0}},
-    {"clockscurrentgraphics", {GPU_CLOCK, 0}},
-    {"clocksgr", {GPU_CLOCK, 0}},
-    {"smclock", {GPU_CLOCK, 0}},
-    {"clocksmaxsm", {GPU_CLOCK_MAX, 0}},
-    {"clocksmaxgraphics", {GPU_CLOCK_MAX, 0}},
-    {"clockseventreasonsactive", {SMI_REASONS, 0}},
-    {"clockseventreasonsswpowercap", {SMI_REASON_FLAG, REASON_POWER_CAP}},
-    {"clockseventreasonshwslowdown", {SMI_REASON_FLAG, REASON_HARDWARE}},
-    {"clockseventreasonsswthermalslowdown", {SMI_REASON_FLAG, REASON_SOFT_THERMAL}},
-    {"clockseventreasonshwthermalslowdown", {SMI_REASON_FLAG, REASON_HARD_THERMAL}},
-    {"clockseventreasonshwpowerbrakeslowdown", {SMI_REASON_FLAG, REASON_POWER_BRAKE}},
+{LIST_SMI_TIME, {SMI_TIME, 0}},
+{LIST_SMI_INDEX, {SMI_INDEX, 0}},
+{LIST_SMI_IDENTIFIER, {SMI_IDENTIFIER, 0}},
+{LIST_SMI_NAME, {SMI_NAME, 0}},
+{LIST_SMI_DRIVER, {SMI_DRIVER, 0}},
+{LIST_SMI_UTIL, {GPU_UTIL, 0}},
+{LIST_SMI_MEMORY_USED, {GPU_MEMORY_USED, 0}},
+{LIST_SMI_MEMORY_TOTAL, {GPU_MEMORY_TOTAL, 0}},
+{LIST_SMI_MEMORY_FREE, {SMI_MEMORY_FREE, 0}},
+{LIST_SMI_TEMPERATURE, {GPU_TEMPERATURE, 0}},
+{LIST_SMI_POWER, {GPU_POWER, 0}},
+{LIST_SMI_POWER_LIMIT, {GPU_POWER_LIMIT, 0}},
+{LIST_SMI_CLOCK, {GPU_CLOCK, 0}},
+{LIST_SMI_CLOCK_MAX, {GPU_CLOCK_MAX, 0}},
+{LIST_SMI_REASONS, {GPU_REASONS, 0}},
+{LIST_SMI_POWER_CAP, {SMI_REASON_FLAG, REASON_POWER_CAP}},
+{LIST_SMI_HARDWARE, {SMI_REASON_FLAG, REASON_HARDWARE}},
+{LIST_SMI_SOFT_THERMAL, {SMI_REASON_FLAG, REASON_SOFT_THERMAL}},
+{LIST_SMI_HARD_THERMAL, {SMI_REASON_FLAG, REASON_HARD_THERMAL}},
+{LIST_SMI_POWER_BRAKE, {SMI_REASON_FLAG, REASON_POWER_BRAKE}},
 };
 
 static char separator_of(Span line) {
@@ -77,36 +54,30 @@ size_t smi_split(Span line, char separator, Span *cells) {
     return count;
 }
 
-/* The heading's place in HEADINGS, or -1. */
-static int look_up(Span heading) {
-    static const char *const unit_suffixes[] = {"", "pct", "percent", "mib", "mb", "w", "c", "mhz"};
+/* The heading's place in its list, or -1. */
+static int look_up(const Catalog *catalog, Span heading, SmiColumn *column) {
     g_autoptr(GString) name = g_string_new(NULL);
     for (const char *at = heading.start; at < span_end(heading) && *at != '[' && *at != '('; at++) {
         if (g_ascii_isalnum(*at))
             g_string_append_c(name, g_ascii_tolower(*at));
     }
     g_string_replace(name, "throttlereasons", "eventreasons", 1);
-    for (size_t i = 0; i < G_N_ELEMENTS(HEADINGS); i++) {
-        for (size_t s = 0;
-             g_str_has_prefix(name->str, HEADINGS[i].name) && s < G_N_ELEMENTS(unit_suffixes);
-             s++) {
-            if (strcmp(name->str + strlen(HEADINGS[i].name), unit_suffixes[s]) == 0)
-                return (int)i;
+    for (size_t length = name->len; length > 0; length--) {
+        if (length < name->len && !catalog_lists(catalog, LIST_SMI_UNITS, span_of(name->str + length)))
+            continue;
+        for (size_t i = 0; i < G_N_ELEMENTS(HEADINGS); i++) {
+            int place = catalog_place(catalog, HEADINGS[i].list, (Span){name->str, length});
+            *column = HEADINGS[i].column;
+            if (place >= 0)
+                return place;
         }
     }
+    *column = (SmiColumn){SMI_IGNORED, 0};
     return -1;
 }
 
-static bool names_a_gpu(Span line) {
-    g_autofree char *text = g_ascii_strdown(line.start, (gssize)line.length);
-    bool of_gpu = strstr(text, "gpu") || strstr(text, "util") || strstr(text, "memory.") ||
-                  strstr(text, "power.") || strstr(text, "clocks");
-    return of_gpu && !strstr(text, "loss") && !strstr(text, "--query") && !strstr(text, "step") &&
-           !strstr(text, "epoch");
-}
-
-bool smi_columns_from_header(SmiColumns *columns, Span line) {
-    if (is_digit(span_trim(line).start[0]) || !names_a_gpu(line))
+bool smi_columns_from_header(SmiColumns *columns, Lexicon lexicon, Span line) {
+    if (is_digit(span_trim(line).start[0]) || !lexicon_finds(lexicon, WORD_GPU_HEADING, line) || lexicon_finds(lexicon, WORD_NOT_TELEMETRY, line))
         return false;
     Span cells[SMI_MOST_COLUMNS];
     SmiColumns found = {.separator = separator_of(line)};
@@ -117,12 +88,11 @@ bool smi_columns_from_header(SmiColumns *columns, Span line) {
     for (size_t m = 0; m < G_N_ELEMENTS(best); m++)
         best[m] = -1;
     for (size_t c = 0; c < found.count; c++) {
-        int place = look_up(cells[c]);
-        found.at[c] = place < 0 ? (SmiColumn){SMI_IGNORED, 0} : HEADINGS[place].column;
+        int place = look_up(lexicon.catalog, cells[c], &found.at[c]);
         int meaning = found.at[c].meaning;
         if (place < 0 || meaning == SMI_REASON_FLAG)
             continue;
-        measures |= meaning < GPU_MEASURES || meaning == SMI_MEMORY_FREE;
+        measures |= meaning < GPU_REASONS || meaning == SMI_MEMORY_FREE;
         bool better = best[meaning] < 0 || place < best[meaning];
         if (best[meaning] >= 0)
             found.at[better ? best_at[meaning] : c].meaning = SMI_IGNORED;
@@ -136,7 +106,7 @@ bool smi_columns_from_header(SmiColumns *columns, Span line) {
     return measures;
 }
 
-static int meaning_by_unit(Span cell, const bool *taken) {
+static int meaning_by_unit(Lexicon lexicon, Span cell, const bool *taken) {
     static const struct {
         const char *unit;
         int first, second;
@@ -148,8 +118,8 @@ static int meaning_by_unit(Span cell, const bool *taken) {
     };
     Number number;
     Stamp stamp;
-    if (span_contains(span_head(cell, 2), "0x") && cell.length == 18)
-        return SMI_REASONS;
+    if (span_contains(span_head(cell, 2), "0x") && cell.length == MASK_LENGTH)
+        return GPU_REASONS;
     if (span_contains(span_head(cell, 4), "GPU-") ||
         (cell.length > 11 && span_contains(cell, ":00.0") && !span_contains(cell, " ")))
         return SMI_IDENTIFIER;
@@ -157,8 +127,7 @@ static int meaning_by_unit(Span cell, const bool *taken) {
         return SMI_TIME;
     const char *end = number_scan(cell, COMMA_IS_DECIMAL, &number);
     if (!end)
-        return span_contains(cell, "NVIDIA") || span_contains(cell, "Tesla") ||
-                       span_contains(cell, "GeForce") || span_contains(cell, "Quadro")
+        return lexicon_finds(lexicon, WORD_GPU_MODEL, cell)
                    ? SMI_NAME
                    : SMI_IGNORED;
     Span unit = span_trim(span_between(end, span_end(cell)));
@@ -170,18 +139,20 @@ static int meaning_by_unit(Span cell, const bool *taken) {
         return SMI_IGNORED;
     if (!isnan(clock_from_unix(number.value)))
         return SMI_TIME;
-    return number.quantum != 1 || number.value > 110 ? SMI_IGNORED
-           : number.value < 16                       ? SMI_INDEX
+    return number.quantum != 1 || number.value > HOTTEST_DEGREES ? SMI_IGNORED
+           : number.value < MOST_CARDS                       ? SMI_INDEX
                                                      : GPU_TEMPERATURE;
 }
 
-bool smi_columns_from_units(SmiColumns *columns, Span line) {
+bool smi_columns_from_units(SmiColumns *columns, Lexicon lexicon, Span line) {
+    if (!(span_contains(line, " %") || span_contains(line, " M") || span_contains(line, " W")) || lexicon_finds(lexicon, WORD_NOT_TELEMETRY, line))
+        return false;
     Span cells[SMI_MOST_COLUMNS];
     SmiColumns found = {.separator = separator_of(line)};
     found.count = smi_split(line, found.separator, cells);
     bool taken[SMI_REASON_FLAG + 1] = {false};
     for (size_t c = 0; c < found.count; c++) {
-        int meaning = meaning_by_unit(cells[c], taken);
+        int meaning = meaning_by_unit(lexicon, cells[c], taken);
         found.at[c] = (SmiColumn){taken[meaning] ? SMI_IGNORED : meaning, 0};
         taken[meaning] = true;
     }
@@ -197,7 +168,7 @@ bool smi_row_is_ambiguous(Span line) {
     size_t count = smi_split(line, ',', cells);
     size_t numbers = 0;
     for (size_t c = 0; c < count; c++)
-        numbers += cells[c].length > 0 && cells[c].length < 24 && is_digit(cells[c].start[0]) &&
+        numbers += cells[c].length > 0 && cells[c].length < LONGEST_FIGURE && is_digit(cells[c].start[0]) &&
                    is_digit(span_end(cells[c])[-1]);
     return numbers >= 3 && numbers + 1 >= count && is_digit(span_trim(line).start[0]) &&
            span_contains(line, ", ");

@@ -1,22 +1,22 @@
 /* What the columns of an nvidia-smi CSV are: by their headings, or else by their units. */
 #pragma once
 
-#include "parsers/model/telemetry.h"
+#include "parsers/formats/catalog.h"
+#include "parsers/model/measures.h"
 
 enum {
     SMI_MOST_COLUMNS = 256
 };
 
-/* The first values are those of GpuMeasure. */
+/* The first values are those of Measure. */
 typedef enum {
-    SMI_IGNORED = GPU_MEASURES,
+    SMI_IGNORED = MEASURE_COUNT,
     SMI_TIME,
     SMI_INDEX,
     SMI_IDENTIFIER,
     SMI_NAME,
     SMI_DRIVER,
     SMI_MEMORY_FREE,
-    SMI_REASONS,
     SMI_REASON_FLAG,
 } SmiMeaning;
 
@@ -32,8 +32,8 @@ typedef struct {
 } SmiColumns;
 
 /* Each returns false, and leaves `columns` alone, if the line is not of its kind. */
-bool smi_columns_from_header(SmiColumns *columns, Span line);
-bool smi_columns_from_units(SmiColumns *columns, Span line);
+bool smi_columns_from_header(SmiColumns *columns, Lexicon lexicon, Span line);
+bool smi_columns_from_units(SmiColumns *columns, Lexicon lexicon, Span line);
 
 /* Splits a row, keeping a quoted or decimal comma inside its cell where that can be told. */
 size_t smi_split(Span line, char separator, Span *cells);

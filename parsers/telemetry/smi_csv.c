@@ -1,58 +1,61 @@
 /* nvidia-smi --query-gpu=... --format=csv, and what spreadsheets and wrappers make of it. */
+#include "parsers/base/error.h"
 #include "parsers/base/limits.h"
-#include "parsers/model/facts.h"
+#include "parsers/telemetry/readers.h"
 #include "parsers/telemetry/smi_columns.h"
-#include "parsers/text/number.h"
+#include "parsers/telemetry/smi_polls.h"
 
-#include "parsers/model/values.h"
-
-#include <math.h>
+enum {
+    KNOWN_REASONS = 0xFFFF /* and so few that a float holds them exactly */
+};
 
 typedef struct {
+    Capture capture;
     SmiColumns columns;
     bool has_header;
-    bool identified; /* a column tells the GPUs apart */
+    bool ambiguous;     /* the file opens with a row of bare numbers */
+    size_t last_length; /* of the record before */
     GPtrArray *identifiers;
-    GArray *block_starts; /* of guint: the first sample after each header */
-    GArray *names;        /* of guint: a hash of each row's GPU name */
+    Entity *unindexed;    /* the rows that no column gives to a GPU */
+    GArray *block_starts; /* of guint: the first of those after each header */
+    GArray *names;        /* of guint: a hash of each one's GPU model */
 } SmiCsv;
 
-static void *start(void) {
-    SmiCsv *csv = g_new0(SmiCsv, 1);
+/* What a row says besides its measures. */
+typedef struct {
+    Sample sample;
+    double gpu; /* NAN if it does not say */
+    double free_memory;
+    guint name;
+} Row;
+
+static bool knows(Lexicon lexicon, Span line) {
+    SmiColumns columns;
+    return smi_columns_from_header(&columns, lexicon, line) || smi_columns_from_units(&columns, lexicon, line) || smi_row_is_ambiguous(line);
+}
+
+static void *start(const Intake *intake) {
+    SmiCsv *csv = capture_new(intake, sizeof *csv);
     csv->identifiers = g_ptr_array_new_with_free_func(g_free);
+    csv->unindexed = entity_new(ENTITY_GPU, "", "");
     csv->block_starts = g_array_new(FALSE, FALSE, sizeof(guint));
     csv->names = g_array_new(FALSE, FALSE, sizeof(guint));
     return csv;
 }
 
-static int number_for(GPtrArray *identifiers, Span identifier) {
+static guint number_for(GPtrArray *identifiers, Span identifier) {
     guint i = 0;
     while (i < identifiers->len && !span_is(identifier, identifiers->pdata[i]))
         i++;
-    if (i == identifiers->len && i < LIMIT_GPUS)
+    if (i == identifiers->len)
         g_ptr_array_add(identifiers, g_strndup(identifier.start, identifier.length));
-    return (int)i;
+    return i;
 }
 
 static double measure_in(Span cell, int meaning) {
-    bool large = meaning == GPU_MEMORY_USED || meaning == GPU_MEMORY_TOTAL ||
+    bool whole = meaning == GPU_MEMORY_USED || meaning == GPU_MEMORY_TOTAL ||
                  meaning == SMI_MEMORY_FREE || meaning == GPU_CLOCK || meaning == GPU_CLOCK_MAX;
-    if (!large)
-        return number_in_cell(cell, COMMA_IS_DECIMAL);
-    /* These are whole numbers, so a mark before exactly three digits groups thousands. */
-    double value = 0;
-    const char *at = cell.start;
-    for (; at < span_end(cell) &&
-           (is_digit(*at) || *at == '\'' || (uint8_t)*at > 127 || strchr(",. ", *at));
-         at++) {
-        const char *digits = at + 1;
-        while (!is_digit(*at) && digits < span_end(cell) && is_digit(*digits))
-            digits++;
-        if (strchr(",.", *at) && digits - at != 4)
-            break;
-        value = is_digit(*at) ? value * 10 + (*at - '0') : value;
-    }
-    return cell.length > 0 && is_digit(cell.start[0]) && value < 1e9 ? value : NAN;
+    return number_in_cell(cell, whole ? ANY_MARK_GROUPS_THOUSANDS : COMMA_IS_DECIMAL);
 }
 
 static double time_in(Capture *capture, Span cell) {
@@ -65,45 +68,73 @@ static double time_in(Capture *capture, Span cell) {
     return seconds;
 }
 
-static void read_cell(SmiCsv *csv, Capture *capture, SmiColumn column, Span cell, GpuSample *sample,
-                      uint32_t line) {
+static void add_reasons(Sample *sample, guint64 bits) {
+    sample->value[GPU_REASONS] = (float)((guint64)fmaxf(sample->value[GPU_REASONS], 0) | (bits & KNOWN_REASONS));
+}
+
+static void read_cell(SmiCsv *csv, SmiColumn column, Span cell, Row *row, uint32_t line) {
+    GArray *facts = csv->capture.intake->source->facts;
     char mask[20] = {0};
-    double index = 0;
     switch (column.meaning) {
     case SMI_TIME:
-        sample->clock = time_in(capture, cell);
+        row->sample.clock = time_in(&csv->capture, cell);
         break;
     case SMI_INDEX:
-        index = number_in_cell(cell, COMMA_IS_DECIMAL);
-        sample->gpu = index >= 0 ? (int)fmin(index, LIMIT_GPUS) : sample->gpu;
-        csv->identified |= index >= 0;
+        row->gpu = isnan(measure_in(cell, SMI_INDEX)) ? row->gpu : measure_in(cell, SMI_INDEX);
         break;
     case SMI_IDENTIFIER:
-        sample->gpu = sample->gpu < 0 ? number_for(csv->identifiers, cell) : sample->gpu;
-        csv->identified = true;
+        row->gpu = isnan(row->gpu) ? number_for(csv->identifiers, cell) : row->gpu;
         break;
     case SMI_NAME:
-    case SMI_DRIVER:
-        facts_add(capture->facts, column.meaning == SMI_NAME ? "gpu" : "driver", cell, line);
+        row->name = (guint)span_letters_hash(cell);
+        facts_add(facts, "gpu", cell, line);
         break;
-    case SMI_REASONS:
+    case SMI_DRIVER:
+        facts_add(facts, "driver", cell, line);
+        break;
+    case SMI_MEMORY_FREE:
+        row->free_memory = measure_in(cell, column.meaning);
+        break;
+    case GPU_REASONS:
         memcpy(mask, cell.start, MIN(cell.length, sizeof mask - 1));
         if (mask[0] == '0')
-            sample->reasons =
-                MAX(sample->reasons, 0) | (int)(g_ascii_strtoull(mask, NULL, 16) & 0xFFFF);
+            add_reasons(&row->sample, g_ascii_strtoull(mask, NULL, 16));
         break;
     case SMI_REASON_FLAG:
         if (span_is(cell, "Active") || span_is(cell, "Not Active"))
-            sample->reasons =
-                MAX(sample->reasons, 0) | (span_is(cell, "Active") ? column.reason : 0);
+            add_reasons(&row->sample, span_is(cell, "Active") ? (guint64)column.reason : 0);
+        break;
+    case SMI_IGNORED:
         break;
     default:
-        if (column.meaning < GPU_MEASURES)
-            sample->value[column.meaning] = (float)measure_in(cell, column.meaning);
+        row->sample.value[column.meaning] = (float)measure_in(cell, column.meaning);
     }
 }
 
-static bool read_row(SmiCsv *csv, Capture *capture, const Record *record) {
+/* Any two of used, free and total give the third. Without a header, the larger is the total. */
+static void complete_memory(Row *row, bool has_header) {
+    float *used = &row->sample.value[GPU_MEMORY_USED];
+    float *total = &row->sample.value[GPU_MEMORY_TOTAL];
+    if (isnan(*total))
+        *total = *used + (float)row->free_memory;
+    if (isnan(*used))
+        *used = *total - (float)row->free_memory;
+    if (!has_header && *used > *total) {
+        float larger = *used;
+        *used = *total;
+        *total = larger;
+    }
+}
+
+static bool is_measured(const Sample *sample) {
+    bool any = false;
+    for (Measure measure = GPU_UTIL; measure < GPU_REASONS; measure++)
+        any |= !isnan(sample->value[measure]);
+    return any && !(sample->value[GPU_UTIL] > 100);
+}
+
+static bool read_row(SmiCsv *csv, const Record *record) {
+    Capture *capture = &csv->capture;
     Span cells[SMI_MOST_COLUMNS];
     size_t count = smi_split(record->text, csv->columns.separator, cells);
     while (count > csv->columns.count && cells[count - 1].length == 0)
@@ -112,128 +143,78 @@ static bool read_row(SmiCsv *csv, Capture *capture, const Record *record) {
     size_t extra = count == csv->columns.count + 1 && !isnan(time_in(capture, cells[0]));
     if (count - extra != csv->columns.count)
         return false;
-    GpuSample sample = gpu_sample_blank();
-    sample.clock = extra ? time_in(capture, cells[0]) : capture->now;
-    sample.gpu = -1;
-    guint name = 0;
-    double free_memory = NAN;
-    for (size_t c = 0; c < csv->columns.count; c++) {
-        SmiColumn column = csv->columns.at[c];
-        read_cell(csv, capture, column, cells[c + extra], &sample, record->line);
-        name = column.meaning == SMI_NAME ? (guint)span_letters_hash(cells[c + extra]) : name;
-        free_memory = column.meaning == SMI_MEMORY_FREE
-                          ? measure_in(cells[c + extra], column.meaning)
-                          : free_memory;
-    }
-    float *used = &sample.value[GPU_MEMORY_USED];
-    float *total = &sample.value[GPU_MEMORY_TOTAL];
-    if (isnan(*total))
-        *total = *used + (float)free_memory;
-    if (isnan(*used))
-        *used = *total - (float)free_memory;
-    if (!csv->has_header && *used > *total) {
-        float larger = *used;
-        *used = *total;
-        *total = larger;
-    }
-    bool measured = false;
-    for (GpuMeasure measure = 0; measure < GPU_MEASURES; measure++)
-        measured |= !isnan(sample.value[measure]);
-    if (!measured || sample.value[GPU_UTIL] > 100)
+    Row row = {sample_blank(extra ? time_in(capture, cells[0]) : capture->now, capture->number + 1), NAN, NAN, 0};
+    for (size_t c = 0; c < csv->columns.count; c++)
+        read_cell(csv, csv->columns.at[c], cells[c + extra], &row, record->line);
+    complete_memory(&row, csv->has_header);
+    if (!is_measured(&row.sample))
         return false;
-    sample.gpu = MAX(sample.gpu, 0);
-    g_array_append_val(capture->telemetry->gpu, sample);
-    g_array_append_val(csv->names, name);
+    capture->number++;
+    if (isnan(row.gpu)) {
+        entity_append(csv->unindexed, &row.sample);
+        g_array_append_val(csv->names, row.name);
+        capture->samples++;
+    } else {
+        capture_add_gpu(capture, row.gpu, &row.sample);
+    }
     return true;
 }
 
-static bool take(void *state, Capture *capture, const Record *record) {
-    SmiCsv *csv = state;
-    if (smi_columns_from_header(&csv->columns, record->text)) {
+static bool read_line(SmiCsv *csv, const Record *record) {
+    Lexicon lexicon = csv->capture.intake->lexicon;
+    if (smi_columns_from_header(&csv->columns, lexicon, record->text)) {
         csv->has_header = true;
-        g_array_append_val(csv->block_starts, capture->telemetry->gpu->len);
+        g_array_append_val(csv->block_starts, csv->names->len);
         return true;
     }
     if (csv->columns.count == 0)
-        smi_columns_from_units(&csv->columns, record->text);
-    Stamp stamp;
-    bool lone_time = csv->columns.count == 1 && capture_note_time(capture, record->text, &stamp);
-    if (csv->columns.count > 0 && !lone_time && read_row(csv, capture, record))
+        smi_columns_from_units(&csv->columns, lexicon, record->text);
+    if (csv->columns.count == 1 && capture_note_time(&csv->capture, record->text))
+        return false; /* or it would pass for the one figure */
+    if (csv->columns.count > 0 && read_row(csv, record))
         return true;
-    if (!lone_time && record->text.length < 40)
-        capture_note_time(capture, record->text, &stamp);
+    capture_note_lone_time(&csv->capture, record->text);
     return false;
 }
 
-/* Where each poll begins, if the timestamps come in tight groups with clear gaps between them. */
-static void find_polls(const GArray *samples, GArray *starts) {
-    const GpuSample *at = (const GpuSample *)samples->data;
-    double mean_gap = (at[samples->len - 1].clock - at[0].clock) / samples->len;
-    g_array_set_size(starts, 0);
-    for (guint i = 0; mean_gap > 0 && i < samples->len; i++) {
-        if (i == 0 || at[i].clock - at[i - 1].clock > fmin(mean_gap / 4, 0.1))
-            g_array_append_val(starts, i);
-    }
+/* The capture was killed while it wrote the row, so its last number may have lost digits. */
+static bool is_cut(const SmiCsv *csv, const Record *record) {
+    const size_t usual_variation = 2;
+    return record->cut_short && record->text.length + usual_variation < csv->last_length && csv->capture.number > 1 && is_digit(span_end(record->text)[-1]);
 }
 
-/* The length that nearly all blocks have, or 0. */
-static guint usual_length(const GArray *starts, guint count) {
-    g_autofree double *lengths = g_new(double, starts->len + 1);
-    for (guint b = 0; b < starts->len; b++) {
-        lengths[b] = (b + 1 < starts->len ? g_array_index(starts, guint, b + 1) : count) -
-                     g_array_index(starts, guint, b);
-    }
-    double usual = median(lengths, starts->len);
-    guint agreeing = 0;
-    for (guint b = 0; b < starts->len; b++)
-        agreeing += lengths[b] == usual;
-    return starts->len >= 2 && usual <= 16 && agreeing >= 0.8 * starts->len ? (guint)usual : 0;
-}
-
-/* The shortest cycle in which GPUs of different models repeat. */
-static guint name_cycle(const GArray *names) {
-    const guint *name = (const guint *)names->data;
-    for (guint cycle = 1; cycle <= 16; cycle++) {
-        guint i = cycle;
-        while (i < names->len && name[i] == name[i - cycle])
-            i++;
-        if (i >= names->len)
-            return cycle;
-    }
-    return 1;
-}
-
-static void number_by_position(SmiCsv *csv, GArray *samples) {
-    GArray *starts = csv->block_starts;
-    guint gpus = usual_length(starts, samples->len);
-    if (gpus == 0) {
-        find_polls(samples, starts);
-        gpus = usual_length(starts, samples->len);
-    }
-    if (gpus == 0) {
-        g_array_set_size(starts, 0);
-        gpus = name_cycle(csv->names);
-    }
-    for (guint i = 0, block = 0, first = 0; i < samples->len; i++) {
-        for (; block < starts->len && g_array_index(starts, guint, block) <= i; block++)
-            first = g_array_index(starts, guint, block);
-        g_array_index(samples, GpuSample, i).gpu = (int)((i - first) % gpus);
-    }
-}
-
-static void finish(void *state, Capture *capture) {
+static Uptake take(void *state, const Record *record, GError **error) {
     SmiCsv *csv = state;
-    if (capture->telemetry->gpu->len > 0 && !csv->identified)
-        number_by_position(csv, capture->telemetry->gpu);
-    capture->format = "nvidia-smi-csv";
-    capture->assumed =
-        csv->has_header
-            ? NULL
-            : "no header, so columns were told by their units; the first % is taken as GPU use";
+    csv->ambiguous |= record->index == 1 && smi_row_is_ambiguous(record->text);
+    bool is_own = !is_cut(csv, record) && read_line(csv, record);
+    csv->last_length = record->text.length;
+    return capture_answer(state, is_own, error);
+}
+
+static bool finish(void *state, GError **error) {
+    SmiCsv *csv = state;
+    if (csv->ambiguous && csv->capture.number == 0 && !csv->capture.intake->options->pattern) {
+        g_set_error_literal(
+            error, PARSE_ERROR, PARSE_ERROR_UNUSABLE,
+            "rows of numbers with no header and no units, so nothing says which column is which. "
+            "Add the header line, or capture with: nvidia-smi "
+            "--query-gpu=timestamp,index,utilization.gpu,memory.used,clocks.sm --format=csv -l 1");
+        return false;
+    }
+    if (entity_length(csv->unindexed) > 0)
+        smi_deal_by_position(&csv->capture, csv->unindexed, csv->block_starts, csv->names);
+    capture_deliver(&csv->capture, smi_csv_reader.name,
+                    csv->has_header ? NULL : "no header, so columns were told by their units; the first % is taken as GPU use");
+    return true;
+}
+
+static void smi_csv_free(void *state) {
+    SmiCsv *csv = state;
     g_ptr_array_unref(csv->identifiers);
+    entity_free(csv->unindexed);
     g_array_unref(csv->block_starts);
     g_array_unref(csv->names);
-    g_free(csv);
+    capture_free(csv);
 }
 
-const TelemetryReader smi_csv_reader = {start, take, finish};
+const Reader smi_csv_reader = {.name = "nvidia-smi-csv", .title = "nvidia-smi --query-gpu, as CSV", .knows = knows, .take = take, .start = start, .finish = finish, .free = smi_csv_free};

@@ -1,3 +1,4 @@
+/* Finds a time of day by its colons, and then the date before it. */
 #include "parsers/text/clock.h"
 
 #include "parsers/text/number.h"
@@ -196,24 +197,10 @@ static bool read_time(const char *line, const char *colon, const char *end, Stam
     return true;
 }
 
-/* With no date, a time of day has seconds, a two-digit hour, and no label that makes it a length.
- */
+/* With no date, a time of day has seconds and a two-digit hour. */
 static bool is_time_of_day(const char *line, const Stamp *stamp) {
-    static const char *const length_labels[] = {"eta",   "remain", "left",  "elapsed",  "took",
-                                                "total", "time",   "spent", "duration", "<"};
     bool twelve_hour = (span_end(stamp->text)[-1] | 0x20) == 'm';
-    if (stamp->quantum > 1 ||
-        (stamp->text.start[1] == ':' && !twelve_hour && stamp->text.start != line))
-        return false;
-    char label[16] = {0};
-    size_t length = MIN(sizeof label - 1, (size_t)(stamp->text.start - line));
-    for (size_t i = 0; i < length; i++)
-        label[i] = g_ascii_tolower((stamp->text.start - length)[i]);
-    for (size_t i = 0; length > 0 && i < G_N_ELEMENTS(length_labels); i++) {
-        if (strstr(label, length_labels[i]))
-            return false;
-    }
-    return true;
+    return stamp->quantum <= 1 && (stamp->text.start[1] != ':' || twelve_hour || stamp->text.start == line);
 }
 
 bool stamp_find(Span line, Stamp *stamp) {

@@ -25,7 +25,7 @@ typedef struct {
     double quantum;
 } Stamp;
 
-/* Finds the first timestamp in `line`. Durations such as "eta: 0:12:30" are not taken. */
+/* Finds the first timestamp in `line`. For a log's line, use lexicon_stamp: "eta: 17:21:16" is taken here. */
 bool stamp_find(Span line, Stamp *stamp);
 
 /* Turns one file's stamps into a clock that runs on across midnight and New Year. Zero it first. */

@@ -1,3 +1,4 @@
+/* The one scanner of numbers, and the units and clock-like forms built on it. */
 #include "parsers/text/number.h"
 
 #include <math.h>
@@ -10,9 +11,15 @@ static bool digits_follow(const char *at, const char *end, ptrdiff_t exactly) {
     return past - at == exactly;
 }
 
-static bool groups_thousands(const char *at, const char *end, double whole, CommaRole comma) {
-    if (whole == 0 || !digits_follow(at + 1, end, 3))
-        return false;
+/* The length of the mark at `at` if it stands between groups of thousands, else 0. */
+static size_t thousands_mark(const char *at, const char *end, double whole, CommaRole comma) {
+    size_t length = 1;
+    while ((uint8_t)*at > 127 && at + length < end && (uint8_t)at[length] > 127)
+        length++; /* a narrow or unbreakable space */
+    if (whole == 0 || !digits_follow(at + length, end, 3))
+        return 0;
+    if (comma == ANY_MARK_GROUPS_THOUSANDS)
+        return strchr(",.' ", *at) || (uint8_t)*at > 127 ? length : 0;
     bool more = at + 5 < end && (at[4] == '.' || at[4] == ',') && is_digit(at[5]);
     return *at == ',' ? more || comma == COMMA_GROUPS_THOUSANDS : *at == '.' && more;
 }
@@ -38,12 +45,12 @@ const char *number_scan(Span text, CommaRole comma, Number *number) {
     if (at == end || !(is_digit(*at) || (*at == '.' && at + 1 < end && is_digit(at[1]))))
         return NULL;
     double digits = 0;
-    for (;; at++) {
+    for (size_t mark = 0;; at += mark) {
         for (; at < end && is_digit(*at); at++)
             digits = digits * 10 + (*at - '0');
-        if (at == end || !groups_thousands(at, end, digits, comma))
+        if (at == end || !(mark = thousands_mark(at, end, digits, comma)))
             break;
-        if (*at == ',')
+        if (*at == ',' && comma == COMMA_IS_DECIMAL)
             comma = COMMA_GROUPS_THOUSANDS;
     }
     double divisor = 1;

@@ -11,7 +11,8 @@ typedef struct {
 /* What the comma in "1,234" does. In "0,234", "1,23" and "1.234,5" it is always decimal. */
 typedef enum {
     COMMA_IS_DECIMAL,
-    COMMA_GROUPS_THOUSANDS
+    COMMA_GROUPS_THOUSANDS,
+    ANY_MARK_GROUPS_THOUSANDS, /* the number is whole: "1.234", "1'234" and "1 234" too */
 } CommaRole;
 
 /* Reads the unsigned decimal that starts `text`. Returns its end, or NULL if there is none. */

@@ -1,3 +1,4 @@
+/* Wraps PCRE2, and compiles a pattern to machine code once it proves hot. */
 #include "parsers/text/regex.h"
 
 #include "parsers/base/error.h"

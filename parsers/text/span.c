@@ -1,3 +1,4 @@
+/* Trims, searches, splits and cleans spans. */
 #include "parsers/text/span.h"
 
 Span span_trim(Span span) {

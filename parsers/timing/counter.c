@@ -1,3 +1,4 @@
+/* Classifies each move of the counter, and counts the steps on across epochs. */
 #include "parsers/timing/counter.h"
 
 #include "parsers/base/limits.h"

@@ -1,3 +1,4 @@
+/* Judges the counter, the timer and the timestamps by how they move. */
 #include "parsers/timing/plan.h"
 
 #include "parsers/model/values.h"

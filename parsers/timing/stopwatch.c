@@ -1,3 +1,4 @@
+/* One way of measuring for each kind of timer, and the choice between it and the timestamps. */
 #include "parsers/timing/stopwatch.h"
 
 #include "parsers/base/limits.h"

@@ -158,24 +158,27 @@ static void simulate_steps(const Scenario *scenario, GRand *random, Timeline *ti
 }
 
 /* The fault shows in each sample with a chance that makes `strength` the ratio of bad to good. */
-static void simulate_telemetry(const Scenario *scenario, GRand *random, Telemetry *telemetry) {
+static void simulate_telemetry(const Scenario *scenario, GRand *random, GPtrArray *entities) {
+ Entity *card = entity_new(ENTITY_GPU, "", "0");
+ Entity *storage = entity_new(ENTITY_STORAGE, "", "");
+ g_ptr_array_add(entities, card);
+ g_ptr_array_add(entities, storage);
     for (int i = 0; i < SAMPLES; i++) {
         Fault fault = g_rand_double(random) < scenario->strength / (1 + scenario->strength)
                           ? scenario->fault
                           : FAULT_NONE;
-        GpuSample gpu = gpu_sample_blank();
-        gpu.reasons = fault == FAULT_GPU_THROTTLE ? REASON_SOFT_THERMAL : REASON_POWER_CAP;
-        gpu.value[GPU_UTIL] =
+        Sample sample = sample_blank(NAN, (uint32_t)i + 1);
+        sample.value[GPU_REASONS] = fault == FAULT_GPU_THROTTLE ? REASON_SOFT_THERMAL : REASON_POWER_CAP;
+        sample.value[GPU_UTIL] =
             fault == FAULT_GPU_IDLE ? 0 : (float)g_rand_int_range(random, 90, 101);
-        gpu.value[GPU_CLOCK] =
+        sample.value[GPU_CLOCK] =
             fault == FAULT_GPU_THROTTLE ? 900 : (float)g_rand_int_range(random, 1650, 1750);
-        gpu.value[GPU_MEMORY_TOTAL] = 24576;
-        gpu.value[GPU_MEMORY_USED] = fault == FAULT_GPU_MEMORY ? 24400 : 20000;
-        gpu.value[GPU_POWER] = fault == FAULT_GPU_MEMORY ? 120 : 330;
-        g_array_append_val(telemetry->gpu, gpu);
-        IoSample io = io_sample_blank();
-        io.value[IO_WAITERS] = fault == FAULT_DISK_WAIT ? WORKERS : 0;
-        g_array_append_val(telemetry->io, io);
+        sample.value[GPU_MEMORY_TOTAL] = 24576;
+        sample.value[GPU_MEMORY_USED] = fault == FAULT_GPU_MEMORY ? 24400 : 20000;
+        sample.value[GPU_POWER] = fault == FAULT_GPU_MEMORY ? 120 : 330;
+sample.value[STORAGE_WAITERS] = fault == FAULT_DISK_WAIT ? WORKERS : 0;
+entity_append(card, &sample);
+entity_append(storage, &sample);
     }
 }
 
@@ -183,7 +186,7 @@ Run *simulate(const Scenario *scenario) {
     g_autoptr(GRand) random = g_rand_new_with_seed(scenario->seed ^ 0x5EED);
     Run *run = run_new("simulated");
     if (scenario->fault >= FAULT_GPU_IDLE) {
-        simulate_telemetry(scenario, random, run->telemetry);
+        simulate_telemetry(scenario, random, run->entities);
     } else {
         simulate_steps(scenario, random, run->timeline);
     }

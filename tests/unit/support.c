@@ -18,7 +18,7 @@ void scratch_remove(char *path) {
 
 Source *read_bytes(const Knowledge *knowledge, const char *bytes, size_t length, GError **error) {
     char *path = scratch_file(bytes, length);
-    Source *source = source_read(path, &(ReadOptions){.catalog = knowledge->catalog}, error);
+    Source *source = source_read(path, &(ReadOptions){.catalog = knowledge->catalog}, NULL, error);
     scratch_remove(path);
     return source;
 }
@@ -38,9 +38,8 @@ Run *run_from_source(Source *source) {
     if (source->timeline) {
         timeline_free(run->timeline);
         run->timeline = g_steal_pointer(&source->timeline);
-    } else {
-        telemetry_free(run->telemetry);
-        run->telemetry = g_steal_pointer(&source->telemetry);
     }
+    g_ptr_array_extend_and_steal(run->entities, source->entities);
+ source->entities = entities_new();
     return run;
 }

@@ -26,12 +26,14 @@ static char *digest_of(const Knowledge *knowledge, const char *bytes, size_t len
         g_string_append_printf(figures, " %d %d %a %a", interval->step, interval->steps,
                                interval->seconds, interval->clock);
     }
-    const GArray *samples = !source->telemetry            ? NULL
-                            : source->telemetry->gpu->len ? source->telemetry->gpu
-                                                          : source->telemetry->io;
-    if (samples)
-        g_string_append_len(figures, samples->data,
-                            (gssize)samples->len * g_array_get_element_size((GArray *)samples));
+    for (guint e = 0; e < source->entities->len; e++) {
+        const Entity *entity = source->entities->pdata[e];
+        for (guint i = 0; i < entity_length(entity); i++) {
+            g_string_append_printf(figures, " %s %a", entity->name, entity_clock(entity, i));
+            for (Measure measure = entity->first; measure < entity->end; measure++)
+                g_string_append_printf(figures, " %a", entity_value(entity, measure, i));
+        }
+    }
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, figures->str, (gssize)figures->len);
 }
 

@@ -1,22 +1,49 @@
-#include "parsers/log/training_log.h"
+/* A record is a bar's frame, a timed line or a remark, tried in the likeliest order. */
+#include "parsers/log/pass.h"
 
 #include "parsers/bars/choice.h"
 #include "parsers/base/error.h"
 #include "parsers/base/limits.h"
-#include "parsers/log/survey.h"
 #include "parsers/model/facts.h"
 
-typedef struct {
+enum {
+    RECORDS_BETWEEN_CHECKS = 64
+};
+
+struct Pass {
     Source *source;
+    const Survey *survey;
+    Timeline *timeline;
     const ReadOptions *options;
     Remarks remarks;
     LineReader *lines; /* NULL if no format fits */
     BarReader *bars;   /* NULL with --pattern */
     uint32_t line_records, bar_records;
-} Pass;
+};
+
+Pass *pass_new(const Intake *intake, const Survey *survey) {
+    const ReadOptions *options = intake->options;
+    Pass *pass = g_new(Pass, 1);
+    *pass = (Pass){.source = intake->source, .survey = survey, .timeline = timeline_new(), .options = options};
+    remarks_init(&pass->remarks, intake->lexicon, pass->source->facts, pass->timeline->marks);
+    if (survey->layout.format)
+        pass->lines = line_reader_new(&survey->layout, &pass->remarks, pass->timeline, options->steps_per_epoch);
+    if (!options->pattern)
+        pass->bars = bar_reader_new(&pass->remarks, options->bar);
+    return pass;
+}
+
+void pass_free(Pass *pass) {
+    if (pass) {
+        line_reader_free(pass->lines);
+        bar_reader_free(pass->bars);
+        timeline_free(pass->timeline);
+        g_free(pass);
+    }
+}
 
 static bool within_limits(const Pass *pass, GError **error) {
-    if (pass->source->timeline->steps->len + (pass->bars ? bar_reader_size(pass->bars) : 0) >
+    if (pass->timeline->steps->len + (pass->bars ? bar_reader_size(pass->bars) : 0) >
         LIMIT_MEASUREMENTS) {
         g_set_error(error, PARSE_ERROR, PARSE_ERROR_LIMIT,
                     "more than %d timed lines; split the file", LIMIT_MEASUREMENTS);
@@ -30,26 +57,20 @@ static bool within_limits(const Pass *pass, GError **error) {
     return true;
 }
 
-static bool read_records(Pass *pass, const char *path, bool bars_first, GError **error) {
-    g_autoptr(Records) records = records_open(path, pass->source->mode, error);
-    g_autoptr(GError) failure = NULL;
-    Record record;
-    while (records && records_next(records, &record, &failure) &&
-           (record.index % 64 || within_limits(pass, &failure))) {
-        pass->source->records = record.index;
-        bool is_bar = bars_first && bar_reader_take(pass->bars, &record);
-        if (!is_bar && pass->lines && line_reader_take(pass->lines, &record)) {
-            pass->line_records++;
-        } else if (is_bar || (!bars_first && pass->bars && bar_reader_take(pass->bars, &record))) {
-            pass->bar_records++;
-        } else {
-            remarks_hear(&pass->remarks, &record);
-        }
+bool pass_take(void *state, const Record *record, GError **error) {
+    Pass *pass = state;
+    bool bars_first = pass->survey->has_bars;
+    if (!pass->lines && !bars_first)
+        return true;
+    bool is_bar = bars_first && bar_reader_take(pass->bars, record);
+    if (!is_bar && pass->lines && line_reader_take(pass->lines, record)) {
+        pass->line_records++;
+    } else if (is_bar || (!bars_first && pass->bars && bar_reader_take(pass->bars, record))) {
+        pass->bar_records++;
+    } else {
+        remarks_hear(&pass->remarks, record);
     }
-    bool read = records && !failure;
-    if (failure)
-        g_propagate_error(error, g_steal_pointer(&failure));
-    return read;
+    return record->index % RECORDS_BETWEEN_CHECKS || within_limits(pass, error);
 }
 
 /* Whichever times the steps themselves, and covers most of the run. */
@@ -100,23 +121,23 @@ static char *describe_inference(const Format *format, Field time_means, const Ti
                        NULL);
 }
 
-static const Format *finish(Pass *pass, const Format *line_format) {
-    Source *source = pass->source;
-    Timeline *timeline = source->timeline;
+static const Format *settle(Pass *pass, char **assumed) {
+    const Format *line_format = pass->survey->layout.format;
+    Timeline *timeline = pass->timeline;
     Field time_means = pass->lines ? line_reader_finish(pass->lines) : FIELD_TIME;
     BarLog *log = pass->bars ? bar_reader_finish(pass->bars) : NULL;
     const Bar *first = log ? bar_choice_settle(log, pass->options->bar != NULL) : NULL;
     bool by_bars = first && (pass->options->bar || bars_beat_lines(log, first, timeline));
     if (by_bars) {
         timeline->startup_seconds = 0;
+ pass->line_records = 0;
         bar_choice_build(log, timeline);
     } else if (line_format && line_format->inferred) {
-        source->assumed = describe_inference(line_format, time_means, timeline);
+        *assumed = describe_inference(line_format, time_means, timeline);
     }
     drop_empty_intervals(timeline->steps);
     if (log)
         bar_choice_add_evaluations(log, timeline);
-    source->records_used = pass->bar_records + (by_bars ? 0 : pass->line_records);
     return by_bars ? first->format : line_format;
 }
 
@@ -128,36 +149,20 @@ static void apply_epoch_length(Source *source, int given) {
         timeline_divide_into_epochs(timeline, length);
 }
 
-bool training_log_read(Source *source, const char *path, const ReadOptions *options,
-                       GError **error) {
-    g_autoptr(Matcher) matcher = matcher_new();
-    Lexicon lexicon = {options->catalog, matcher};
-    g_autoptr(Records) head = records_open(path, source->mode, error);
-    g_auto(Survey) survey = {0};
-    if (!head || !survey_log(&survey, head, lexicon, options->pattern, error))
-        return false;
-    source->records = survey.records;
-    source->timeline = timeline_new();
-    Pass pass = {.source = source, .options = options};
-    remarks_init(&pass.remarks, lexicon, source->facts, source->timeline->marks);
-    g_autoptr(LineReader) lines = survey.layout.format
-                                      ? line_reader_new(&survey.layout, &pass.remarks,
-                                                        source->timeline, options->steps_per_epoch)
-                                      : NULL;
-    g_autoptr(BarReader) bars =
-        options->pattern ? NULL : bar_reader_new(&pass.remarks, options->bar);
-    pass.lines = lines;
-    pass.bars = bars;
-    if ((lines || survey.has_bars) && !read_records(&pass, path, survey.has_bars, error))
-        return false;
-    const Format *format = finish(&pass, survey.layout.format);
-    if (source->timeline->steps->len == 0) {
-        g_set_error_literal(error, PARSE_ERROR, PARSE_ERROR_UNUSABLE, survey.failure);
+bool pass_finish(Pass *pass, GError **error) {
+    Source *source = pass->source;
+    g_autofree char *assumed = NULL;
+    const Format *format = settle(pass, &assumed);
+    if (pass->timeline->steps->len == 0) {
+        g_autofree char *reason = survey_explain_failure(pass->survey);
+        g_set_error_literal(error, PARSE_ERROR, PARSE_ERROR_UNUSABLE, reason);
         return false;
     }
-    source->format = g_strdup(format->name);
+    source->timeline = g_steal_pointer(&pass->timeline);
+    source->records_used += pass->bar_records + pass->line_records;
+    source_name_format(source, format->name, assumed);
     if (format->framework)
         facts_add(source->facts, "framework", span_of(format->framework), 0);
-    apply_epoch_length(source, options->steps_per_epoch);
+    apply_epoch_length(source, pass->options->steps_per_epoch);
     return true;
 }
