@@ -54,7 +54,8 @@ $(BUILD)/assets.c: analyzer/base/embed.sh $(ASSETS) parsers/formats rules/pages 
 $(BUILD)/assets.o: $(BUILD)/assets.c | $(FIRST)
 	@$(CC) $(ALL_CFLAGS) -c -o $@ $<
 
-deps:
+# After dev-deps, if that is asked for too: apt runs only one at a time.
+deps: | $(filter dev-deps,$(MAKECMDGOALS))
 	@sh analyzer/install/deps.sh build $(if $(filter test cli-test bench bundle,$(MAKECMDGOALS)),test)
 
 dev-deps:

@@ -1,14 +1,20 @@
 #!/bin/sh
-# usage: deps.sh GROUP...   Installs what is missing of the groups build, test and lint.
+# usage: deps.sh GROUP...   Installs what is missing of each group of packages.
 set -eu
 
 apt_packages() {
     case $1 in
-    build) echo gcc libc6-dev pkg-config libpcre2-dev libsqlite3-dev libxlsxwriter-dev \
-        libcmark-dev libglib2.0-dev libjansson-dev libarchive-dev libxxhash-dev zlib1g-dev ;;
+    # xlsxwriter.pc needs zlib, and on Debian 13 minizip, but its package depends on neither.
+    build) echo make gcc libc6-dev pkg-config libpcre2-dev libsqlite3-dev libxlsxwriter-dev \
+        libcmark-dev libglib2.0-dev libjansson-dev libarchive-dev libxxhash-dev zlib1g-dev \
+        libminizip-dev ;;
     test) echo libcmocka-dev python3-pytest python3-openpyxl cmark-gfm parallel zstd git \
         patchelf ripgrep ;;
-    lint) echo clang clang-format clang-tidy libclang-rt-dev python3-flake8 shellcheck ;;
+    lint)
+        echo clang clang-format clang-tidy python3-flake8 shellcheck
+        # Ubuntu 22.04 has no such package: there the sanitizers' runtime comes with clang.
+        grep -qs 'CODENAME=jammy' /etc/os-release || echo libclang-rt-dev
+        ;;
     esac
 }
 
