@@ -9,10 +9,12 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 PACKAGES := glib-2.0 libpcre2-8 sqlite3 xlsxwriter libcmark jansson libarchive
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
 	-Wno-format-nonliteral
+# Ubuntu 22.04's GLib: a call to anything newer draws a warning.
+GLIB_API := -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72
 # Recursive, so that pkg-config runs only after `deps` has installed it.
 INCLUDES = -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) libxxhash))
 ALL_CFLAGS = -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -ffp-contract=off $(INCLUDES) $(WARNINGS) \
-	$(CPPFLAGS) $(CFLAGS)
+	$(GLIB_API) $(CPPFLAGS) $(CFLAGS)
 LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
 
 SOURCES := $(sort $(wildcard parsers/*.c parsers/*/*.c rules/*.c analyzer/*.c analyzer/*/*.c))
@@ -28,7 +30,7 @@ SCRIPTS := .ci/run $(wildcard analyzer/*/*.sh analyzer/*/*.bash tests/*/*.sh)
 SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 .PHONY: all deps dev-deps demo test unit-test cli-test sanitize lint tidy format calibrate bench \
-	fuzz install uninstall dist bundle clean
+	fuzz fresh-roots oldest install uninstall dist bundle clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -56,7 +58,8 @@ $(BUILD)/assets.o: $(BUILD)/assets.c | $(FIRST)
 
 # After dev-deps, if that is asked for too: apt runs only one at a time.
 deps: | $(filter dev-deps,$(MAKECMDGOALS))
-	@sh analyzer/install/deps.sh build $(if $(filter test cli-test bench bundle,$(MAKECMDGOALS)),test)
+	@sh analyzer/install/deps.sh build $(filter fresh-roots oldest,$(MAKECMDGOALS)) \
+		$(if $(filter test cli-test bench bundle oldest,$(MAKECMDGOALS)),test)
 
 dev-deps:
 	@sh analyzer/install/deps.sh build test lint
@@ -108,6 +111,13 @@ fuzz:
 
 $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/fuzzer.o $(TEST_SUPPORT) $(LIBRARY)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+
+fresh-roots: | $(FIRST)
+	bash tests/install/fresh-root.sh bookworm
+	bash tests/install/fresh-root.sh trixie
+
+oldest: | $(FIRST)
+	+bash tests/install/oldest.sh
 
 INSTALLED := bin/stallscan share/man/man1/stallscan.1 share/bash-completion/completions/stallscan
 

@@ -15,6 +15,8 @@ apt_packages() {
         # Ubuntu 22.04 has no such package: there the sanitizers' runtime comes with clang.
         grep -qs 'CODENAME=jammy' /etc/os-release || echo libclang-rt-dev
         ;;
+    fresh-roots) echo debootstrap debian-archive-keyring git ;;
+    oldest) echo gcc-11 debian-archive-keyring ;;
     esac
 }
 
