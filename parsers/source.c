@@ -12,14 +12,15 @@ const Reader *const *source_readers(void) {
     static const Reader *const readers[] = {
         &notebook_reader, &text_reader,
 
-        &smi_dmon_reader, &iotop_reader, &iostat_reader, &smi_table_reader, &smi_csv_reader, &log_reader,
-        NULL};
+        &smi_dmon_reader, &iotop_reader, &iostat_reader, &smi_table_reader, &smi_csv_reader,
+        &log_reader,      NULL};
     return readers;
 }
 
 static const Reader *reader_for(Span head, bool is_text) {
     const Reader *const *reader = source_readers();
-    while (*reader && !((*reader)->sniff && (*reader)->needs_text == is_text && (*reader)->sniff(head)))
+    while (*reader &&
+           !((*reader)->sniff && (*reader)->needs_text == is_text && (*reader)->sniff(head)))
         reader++;
     return *reader;
 }
@@ -41,7 +42,8 @@ static bool read_through(Input *input, const Intake *intake, Identity *identity,
     }
 
     void *state = reader->start(intake);
-    while (reader->feed(state, bytes, error) && (got = input_read(input, block, BLOCK_BYTES, error)) > 0) {
+    while (reader->feed(state, bytes, error) &&
+           (got = input_read(input, block, BLOCK_BYTES, error)) > 0) {
         bytes = (Span){block, (size_t)got};
         bytes = decoder ? decoder_feed(decoder, bytes) : bytes;
     }
@@ -52,7 +54,8 @@ static bool read_through(Input *input, const Intake *intake, Identity *identity,
     return read;
 }
 
-Source *source_read(const char *path, const ReadOptions *options, Identity *identity, GError **error) {
+Source *source_read(const char *path, const ReadOptions *options, Identity *identity,
+                    GError **error) {
     g_autoptr(Input) input = input_open(path, identity ? INPUT_HASHED : INPUT_PLAIN, error);
     g_autoptr(Source) source = source_new();
     g_autoptr(Matcher) matcher = matcher_new();

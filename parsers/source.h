@@ -9,4 +9,5 @@ const Reader *const *source_readers(void);
 
 /* Opens the file once and reads it once. If `identity` is not NULL the bytes are hashed on the way,
  * and it is set if they were all seen, even if they hold nothing usable. */
-Source *source_read(const char *path, const ReadOptions *options, Identity *identity, GError **error);
+Source *source_read(const char *path, const ReadOptions *options, Identity *identity,
+                    GError **error);

@@ -4,7 +4,8 @@
 #include "parsers/model/values.h"
 
 enum {
-    SETTLING_PART = 20 /* the first twentieth of the samples, and three more, hold the job's start */
+    SETTLING_PART =
+        20 /* the first twentieth of the samples, and three more, hold the job's start */
 };
 
 static const double CLOCK_FALL = 0.8;       /* boost alone moves a busy clock less */
@@ -45,7 +46,8 @@ static void side_add(Side *side, const Gpu *gpu, guint i, bool throttled) {
     mean_add(&side->temperature, gpu_value(gpu, GPU_TEMPERATURE, i), 1);
     mean_add(&side->power, gpu_value(gpu, GPU_POWER, i), busy);
     mean_add(&side->clock, clock, busy);
-    mean_add(&side->throttled, throttled, busy && (!isnan(gpu_value(gpu, GPU_REASONS, i)) || !isnan(clock)));
+    mean_add(&side->throttled, throttled,
+             busy && (!isnan(gpu_value(gpu, GPU_REASONS, i)) || !isnan(clock)));
     side->reasons |= busy ? gpu_reasons(gpu, i) : 0;
 }
 
@@ -71,7 +73,8 @@ static void publish_sides(Figures *figures, const Side *during, const Side *befo
 static double memory_jump(const Gpu *gpu, double range) {
     double most = 0;
     for (guint i = 3 + gpu_length(gpu) / SETTLING_PART; i < gpu_length(gpu); i++)
-        most = fmax(most, gpu_value(gpu, GPU_MEMORY_USED, i) - gpu_value(gpu, GPU_MEMORY_USED, i - 2));
+        most =
+            fmax(most, gpu_value(gpu, GPU_MEMORY_USED, i) - gpu_value(gpu, GPU_MEMORY_USED, i - 2));
     return range > 0 ? fmin(most / range, 1) : NAN;
 }
 
@@ -88,10 +91,13 @@ void evidence_from_gpu(Figures *figures, const Gpu *gpu, const GArray *slow) {
     Side sides[2] = {0};
     for (guint i = 0; i < gpu_length(gpu); i++) {
         float memory = gpu_value(gpu, GPU_MEMORY_USED, i);
-        bool throttled = gpu_is_throttled(gpu, i) || (gpu_is_busy(gpu, i) && gpu_value(gpu, GPU_CLOCK, i) <= CLOCK_FALL * gpu->full_clock);
+        bool throttled =
+            gpu_is_throttled(gpu, i) ||
+            (gpu_is_busy(gpu, i) && gpu_value(gpu, GPU_CLOCK, i) <= CLOCK_FALL * gpu->full_clock);
         bool is_slow = slow ? is_within(slow, gpu_time(gpu, i))
-            : gpu->throttled >= THROTTLED_SHARE ? throttled
-                : !(high >= MEMORY_RISE * low) || memory > (low + high) / 2;
+                       : gpu->throttled >= THROTTLED_SHARE
+                           ? throttled
+                           : !(high >= MEMORY_RISE * low) || memory > (low + high) / 2;
         if (is_slow || slow || !(memory < low))
             side_add(&sides[is_slow], gpu, i, throttled);
     }
@@ -102,7 +108,7 @@ void evidence_from_gpu(Figures *figures, const Gpu *gpu, const GArray *slow) {
     figures->power_limit = gpu_quantile(gpu, GPU_POWER_LIMIT, false, 0.5);
     figures->throttle_reason = reason_name(sides[true].reasons);
     figures->gpu_index = g_ascii_strtod(gpu->card->name, NULL);
- figures->gpu_host = *gpu->card->host ? g_intern_string(gpu->card->host) : NULL;
+    figures->gpu_host = *gpu->card->host ? g_intern_string(gpu->card->host) : NULL;
 }
 
 /* NAN where the sample cannot tell. */
@@ -112,10 +118,13 @@ static double disk_holds_up(const float *value) {
     if (isnan(value[STORAGE_BUSY]))
         return NAN;
     bool fast = value[STORAGE_LATENCY] > 0 && value[STORAGE_LATENCY] < FAST_READ_MILLISECONDS;
-    return value[STORAGE_BUSY] >= DISK_BUSY_PERCENT && (value[STORAGE_LATENCY] >= SLOW_READ_MILLISECONDS || (value[STORAGE_READ] < TRICKLE_BYTES && !fast));
+    return value[STORAGE_BUSY] >= DISK_BUSY_PERCENT &&
+           (value[STORAGE_LATENCY] >= SLOW_READ_MILLISECONDS ||
+            (value[STORAGE_READ] < TRICKLE_BYTES && !fast));
 }
 
-void evidence_from_storage(Figures *figures, const GPtrArray *entities, const Window *span, const GArray *slow) {
+void evidence_from_storage(Figures *figures, const GPtrArray *entities, const Window *span,
+                           const GArray *slow) {
     Mean held[2] = {0};
     Mean means[MEASURE_COUNT] = {0};
     for (guint e = 0; e < entities->len; e++) {

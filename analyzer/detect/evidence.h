@@ -9,4 +9,4 @@ void evidence_from_gpu(Figures *figures, const Gpu *gpu, const GArray *slow);
 
 /* `span` limits the samples by clock, or is NULL. */
 void evidence_from_storage(Figures *figures, const GPtrArray *entities, const Window *span,
-                      const GArray *slow);
+                           const GArray *slow);

@@ -24,9 +24,11 @@ Pattern *detect_gpu_idle(const Inquiry *inquiry) {
     double share = dips ? mean_of(idle) : mean_of(util) < LOW_UTIL ? 1 - mean_of(util) / 100 : 0;
     double unexplained = share - inquiry->lost_share - inquiry->work_share;
     /* A difference of two estimates needs twice the margin. */
-    if (idle.weight < LEAST_IDLE_SAMPLES || unexplained < (inquiry->lost_share > 0 ? 2 : 1) * LEAST_IDLE_SHARE)
+    if (idle.weight < LEAST_IDLE_SAMPLES ||
+        unexplained < (inquiry->lost_share > 0 ? 2 : 1) * LEAST_IDLE_SHARE)
         return NULL;
-    Pattern *pattern = inquiry_add(inquiry, PATTERN_GPU_IDLE, unexplained, inquiry->gpu, inquiry->throughout);
+    Pattern *pattern =
+        inquiry_add(inquiry, PATTERN_GPU_IDLE, unexplained, inquiry->gpu, inquiry->throughout);
     pattern->figures.gpu_idle = mean_of(idle);
     pattern->figures.util = mean_of(util);
     pattern->figures.steadily_low = !dips;

@@ -24,7 +24,8 @@ static bool leaks(const Gpu *gpu, double low) {
         rises += change > 0;
         falls += change < 0;
     }
-    return rises >= LEAST_RISES && falls < rises / RISES_PER_FALL && gpu_quantile(gpu, GPU_MEMORY_USED, true, 0.95) >= LEAK_RISE * low;
+    return rises >= LEAST_RISES && falls < rises / RISES_PER_FALL &&
+           gpu_quantile(gpu, GPU_MEMORY_USED, true, 0.95) >= LEAK_RISE * low;
 }
 
 Pattern *detect_gpu_memory(const Inquiry *inquiry) {
@@ -35,15 +36,19 @@ Pattern *detect_gpu_memory(const Inquiry *inquiry) {
     for (guint i = 0; i < gpu_length(gpu); i++) {
         bool is_full = gpu_value(gpu, GPU_MEMORY_USED, i) >= FULL_MEMORY * total;
         mean_add(&full, is_full, 1);
-        mean_add(&power[is_full], gpu_value(gpu, GPU_POWER, i), gpu_value(gpu, GPU_UTIL, i) >= FLAT_OUT_PERCENT);
+        mean_add(&power[is_full], gpu_value(gpu, GPU_POWER, i),
+                 gpu_value(gpu, GPU_UTIL, i) >= FLAT_OUT_PERCENT);
     }
-    double expected_power = power[false].weight >= LEAST_ROOMY_SAMPLES ? mean_of(power[false]) : USUAL_DRAW * gpu_quantile(gpu, GPU_POWER_LIMIT, false, 0.5);
+    double expected_power = power[false].weight >= LEAST_ROOMY_SAMPLES
+                                ? mean_of(power[false])
+                                : USUAL_DRAW * gpu_quantile(gpu, GPU_POWER_LIMIT, false, 0.5);
     bool spills = mean_of(power[true]) < SPILLING_DRAW * expected_power;
     double low = gpu_quantile(gpu, GPU_MEMORY_USED, true, 0.1);
     bool grows = leaks(gpu, low);
     if (!grows && !(mean_of(full) >= SERIOUS_SHARE))
         return NULL;
-    Pattern *pattern = inquiry_add(inquiry, PATTERN_GPU_MEMORY, spills ? mean_of(full) : NOTE_SHARE, gpu, NULL);
+    Pattern *pattern =
+        inquiry_add(inquiry, PATTERN_GPU_MEMORY, spills ? mean_of(full) : NOTE_SHARE, gpu, NULL);
     pattern->figures.full_share = mean_of(full);
     pattern->figures.memory_before = isnan(low) ? pattern->figures.memory_before : low;
     pattern->figures.memory = gpu_quantile(gpu, GPU_MEMORY_USED, false, 0.98);

@@ -21,7 +21,8 @@ Pattern *detect_gpu_straggler(const Inquiry *inquiry) {
     double usual = quantile_of(clocks, 0.5);
     if (!slowest || gpu_length(slowest) < LEAST_SAMPLES || !(least <= LAGGING_CLOCK * usual))
         return NULL;
-    Pattern *pattern = inquiry_add(inquiry, PATTERN_STRAGGLER, 1 - least / usual, slowest, inquiry->throughout);
+    Pattern *pattern =
+        inquiry_add(inquiry, PATTERN_STRAGGLER, 1 - least / usual, slowest, inquiry->throughout);
     pattern->figures.clock_before = usual;
     pattern->figures.throttled = slowest->throttled;
     pattern->figures.count = inquiry->gpus->len;

@@ -35,10 +35,13 @@ bool gpu_is_throttled(const Gpu *gpu, guint i) {
     bool hot = gpu_value(gpu, GPU_TEMPERATURE, i) >= HOT_DEGREES;
     if (!gpu_is_busy(gpu, i) && !(isnan(gpu_value(gpu, GPU_UTIL, i)) && (told || hot)))
         return false;
-    double least = gpu_reasons(gpu, i) & REASON_POWER_CAP ? LEAST_WHEN_CAPPED : hot ? LEAST_WHEN_HOT : LEAST_OTHERWISE;
+    double least = gpu_reasons(gpu, i) & REASON_POWER_CAP ? LEAST_WHEN_CAPPED
+                   : hot                                  ? LEAST_WHEN_HOT
+                                                          : LEAST_OTHERWISE;
     float clock = gpu_value(gpu, GPU_CLOCK, i);
     return gpu_reasons(gpu, i) & REASONS_AT_FAULT || clock < COLLAPSED * gpu->full_clock ||
-           clock < least * gpu_value(gpu, GPU_CLOCK_MAX, i) || (!told && hot && clock < SAGGING * gpu->full_clock);
+           clock < least * gpu_value(gpu, GPU_CLOCK_MAX, i) ||
+           (!told && hot && clock < SAGGING * gpu->full_clock);
 }
 
 double gpu_quantile(const Gpu *gpu, Measure measure, bool busy_only, double share) {
@@ -54,7 +57,8 @@ double gpu_quantile(const Gpu *gpu, Measure measure, bool busy_only, double shar
  * recorded, if it is very long. */
 static bool is_between_jobs(const Gpu *gpu, guint from, guint to, double released) {
     float memory = gpu_value(gpu, GPU_MEMORY_USED, from + (to - from) / 2);
-    return isnan(memory) ? to - from >= MAX(LONG_IDLE_SAMPLES, gpu_length(gpu) / LONG_IDLE_PART) : memory < released;
+    return isnan(memory) ? to - from >= MAX(LONG_IDLE_SAMPLES, gpu_length(gpu) / LONG_IDLE_PART)
+                         : memory < released;
 }
 
 static void trim_to_job(Gpu *gpu, bool within_log) {
@@ -65,7 +69,9 @@ static void trim_to_job(Gpu *gpu, bool within_log) {
     for (guint from = 0, to = 0; from < count; from = to) {
         while (to < count && gpu_is_idle(gpu, to))
             to++;
-        bool outside = to > from && (to - from == count || (!within_log && (from == 0 || to == count || is_between_jobs(gpu, from, to, released))));
+        bool outside = to > from && (to - from == count ||
+                                     (!within_log && (from == 0 || to == count ||
+                                                      is_between_jobs(gpu, from, to, released))));
         to = MAX(to, from + 1);
         for (guint i = from; !outside && i < to; i++)
             all[kept++] = all[i];

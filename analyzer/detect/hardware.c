@@ -22,14 +22,19 @@ static void support(Inquiry *inquiry, Pattern *pattern, Explained *explained) {
     bool gpus_aligned = entities_aligned(entities, ENTITY_GPU);
     bool lasts = pattern_is(pattern, TRAIT_LASTING);
     if (inquiry->gpu)
-        evidence_from_gpu(figures, inquiry->gpu, gpus_aligned ? pattern->slow : lasts ? NULL : inquiry->throughout);
-    evidence_from_storage(figures, entities, inquiry->disk_span, inquiry->disk_span ? pattern->slow : NULL);
+        evidence_from_gpu(figures, inquiry->gpu,
+                          gpus_aligned ? pattern->slow
+                          : lasts      ? NULL
+                                       : inquiry->throughout);
+    evidence_from_storage(figures, entities, inquiry->disk_span,
+                          inquiry->disk_span ? pattern->slow : NULL);
     figures->aligned = gpus_aligned || (!inquiry->gpu && inquiry->disk_span);
     if (!(pattern->share >= SERIOUS_SHARE))
         return;
     inquiry->lost_share += pattern->share;
-    explained->throttle |= (lasts || pattern->kind == PATTERN_STRAGGLER) && figures->throttled >= THROTTLED_WHILE_SLOW &&
-        !(figures->throttled_before > figures->throttled - THROTTLED_RISE);
+    explained->throttle |= (lasts || pattern->kind == PATTERN_STRAGGLER) &&
+                           figures->throttled >= THROTTLED_WHILE_SLOW &&
+                           !(figures->throttled_before > figures->throttled - THROTTLED_RISE);
     explained->memory |= lasts && figures->memory > MEMORY_RISE * figures->memory_before;
     explained->disk |= figures->disk_wait >= DISK_HELD_SHARE;
 }
@@ -37,7 +42,8 @@ static void support(Inquiry *inquiry, Pattern *pattern, Explained *explained) {
 static void look_at_gpus(const Inquiry *inquiry, Explained *explained) {
     const Pattern *idle = detect_gpu_idle(inquiry);
     explained->disk |= idle && idle->figures.disk_wait >= DISK_HELD_SHARE;
-    bool lags = !explained->throttle && !patterns_find(inquiry->patterns, PATTERN_STRAGGLER) && detect_gpu_straggler(inquiry);
+    bool lags = !explained->throttle && !patterns_find(inquiry->patterns, PATTERN_STRAGGLER) &&
+                detect_gpu_straggler(inquiry);
     if (!lags && !explained->throttle && inquiry->gpu->throttled >= LEAST_THROTTLED_SHARE)
         inquiry_add(inquiry, PATTERN_GPU_THROTTLE, inquiry->gpu->throttled, inquiry->gpu, NULL);
     if (!explained->memory)
@@ -62,11 +68,13 @@ static void summarise(const Inquiry *inquiry, Figures *summary) {
         const Entity *entity = entities->pdata[e];
         for (guint i = 0; i < entity_length(entity); i++) {
             mean_add(&util, entity_value(entity, GPU_UTIL, i), 1);
-            summary->read_peak_bytes_per_s = fmax(summary->read_peak_bytes_per_s, entity_value(entity, STORAGE_TASK_READ, i));
+            summary->read_peak_bytes_per_s =
+                fmax(summary->read_peak_bytes_per_s, entity_value(entity, STORAGE_TASK_READ, i));
         }
         if (entity->kind == ENTITY_GPU)
             summary->gpu_count = fmax(summary->gpu_count, 0) + 1;
-        summary->has_gpu_clocks |= inquiry->gpu && (entity->tracks[GPU_CLOCK] || entity->tracks[GPU_REASONS]);
+        summary->has_gpu_clocks |=
+            inquiry->gpu && (entity->tracks[GPU_CLOCK] || entity->tracks[GPU_REASONS]);
         summary->has_disk_wait |= entity->tracks[STORAGE_WAIT] || entity->tracks[STORAGE_BUSY];
     }
     summary->gpu_samples = entities_sample_count(entities, ENTITY_GPU);
@@ -82,18 +90,24 @@ static Window span_of_steps(const GArray *steps) {
     Window span = {INFINITY, -INFINITY};
     for (guint i = 0; i < steps->len; i++) {
         const Interval *interval = &g_array_index(steps, Interval, i);
-        span = (Window){fmin(span.from, interval->clock - interval->seconds), fmax(span.to, interval->clock)};
+        span = (Window){fmin(span.from, interval->clock - interval->seconds),
+                        fmax(span.to, interval->clock)};
     }
     return span;
 }
 
 void detect_hardware(const Run *run, GPtrArray *patterns, double work_share, Figures *summary) {
     Window span = run->entities->len > 0 ? span_of_steps(run->timeline->steps) : (Window){0};
-    g_autoptr(GArray) gpus = gpus_in_use(run->entities, entities_aligned(run->entities, ENTITY_GPU) ? &span : NULL);
+    g_autoptr(GArray) gpus =
+        gpus_in_use(run->entities, entities_aligned(run->entities, ENTITY_GPU) ? &span : NULL);
     g_autoptr(GArray) throughout = g_array_new(FALSE, FALSE, sizeof(Window));
-    Inquiry inquiry = {.run = run, .patterns = patterns, .gpus = gpus, .gpu = gpus_most_telling(gpus),
+    Inquiry inquiry = {.run = run,
+                       .patterns = patterns,
+                       .gpus = gpus,
+                       .gpu = gpus_most_telling(gpus),
                        .disk_span = entities_aligned(run->entities, ENTITY_STORAGE) ? &span : NULL,
-                       .throughout = throughout, .work_share = work_share};
+                       .throughout = throughout,
+                       .work_share = work_share};
     Explained explained = {0};
     summarise(&inquiry, summary);
     for (guint p = 0; p < patterns->len; p++)

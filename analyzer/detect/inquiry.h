@@ -15,16 +15,17 @@ typedef struct {
     const Run *run;
     GPtrArray *patterns;
     GArray *gpus;
-    const Gpu *gpu;     /* the most telling, or NULL */
+    const Gpu *gpu;          /* the most telling, or NULL */
     const Window *disk_span; /* of the log's clock; NULL if the disk samples are not on it */
-    GArray *throughout; /* no windows, which stands for the whole run */
-    double lost_share;  /* to the log's patterns */
-    double work_share;  /* of start-up and evaluation */
+    GArray *throughout;      /* no windows, which stands for the whole run */
+    double lost_share;       /* to the log's patterns */
+    double work_share;       /* of start-up and evaluation */
 } Inquiry;
 
 /* Adds a pattern with the evidence of `gpu`, which may be NULL, and of the disk. `slow` is as for
  * evidence_from_gpu. */
-Pattern *inquiry_add(const Inquiry *inquiry, PatternKind kind, double share, const Gpu *gpu, const GArray *slow);
+Pattern *inquiry_add(const Inquiry *inquiry, PatternKind kind, double share, const Gpu *gpu,
+                     const GArray *slow);
 
 /* Each returns its pattern, or NULL. */
 Pattern *detect_gpu_idle(const Inquiry *inquiry);

@@ -23,7 +23,8 @@ static double place_on(Axis *axis, double clock) {
 
 /* Without `axis.steps`, x is its own seconds, or its samples' number. `which` (of guint) picks
  * the samples; NULL takes all. */
-static void chart_track(GArray *charts, const char *name, const Entity *entity, Measure measure, const GArray *which, Axis axis) {
+static void chart_track(GArray *charts, const char *name, const Entity *entity, Measure measure,
+                        const GArray *which, Axis axis) {
     if (!entity->tracks[measure])
         return;
     GArray *points = chart_add(charts, name, NULL);
@@ -35,7 +36,9 @@ static void chart_track(GArray *charts, const char *name, const Entity *entity, 
         guint i = which ? g_array_index(which, guint, n) : n;
         double clock = entity_clock(entity, i);
         first_clock = n == 0 ? clock : first_clock;
-        double place = axis.steps ? place_on(&axis, clock) : isnan(first_clock) ? n : clock - first_clock;
+        double place = axis.steps           ? place_on(&axis, clock)
+                       : isnan(first_clock) ? n
+                                            : clock - first_clock;
         if (!isnan(place)) {
             bucket_add(&bucket, entity_value(entity, measure, i), 1);
             x = fmax(x, place); /* a coarse clock jitters */
@@ -47,7 +50,8 @@ static void chart_track(GArray *charts, const char *name, const Entity *entity, 
         g_array_remove_index(charts, charts->len - 1);
 }
 
-void telemetry_charts_add(GArray *charts, const Run *run, const GArray *steps, const GArray *clocks) {
+void telemetry_charts_add(GArray *charts, const Run *run, const GArray *steps,
+                          const GArray *clocks) {
     g_autoptr(GArray) gpus = gpus_in_use(run->entities, NULL);
     const Gpu *gpu = gpus_most_telling(gpus);
     Axis axis = {entities_aligned(run->entities, ENTITY_GPU) ? steps : NULL, clocks, 0};

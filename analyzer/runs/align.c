@@ -1,4 +1,5 @@
-/* Tries the clocks as they are, and then each time zone that would make them start or end together. */
+/* Tries the clocks as they are, and then each time zone that would make them start or end together.
+ */
 #include "analyzer/runs/align.h"
 
 #include <math.h>
@@ -17,7 +18,8 @@ static void widen(ClockSpan *span, double clock) {
 }
 
 static ClockSpan settled(ClockSpan span) {
-    return span.kind != CLOCK_NONE && span.from <= span.to ? span : (ClockSpan){CLOCK_NONE, NAN, NAN};
+    return span.kind != CLOCK_NONE && span.from <= span.to ? span
+                                                           : (ClockSpan){CLOCK_NONE, NAN, NAN};
 }
 
 ClockSpan entities_span(const GPtrArray *entities) {

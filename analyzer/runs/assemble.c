@@ -9,7 +9,8 @@ Outline outline_of(const Source *source) {
         return (Outline){FILE_TELEMETRY, entities_span(source->entities), 0, 0};
     const GArray *steps = source->timeline->steps;
     const Interval *first = &g_array_index(steps, Interval, 0);
-    return (Outline){FILE_LOG, timeline_span(source->timeline), first->step, first[steps->len - 1].step};
+    return (Outline){FILE_LOG, timeline_span(source->timeline), first->step,
+                     first[steps->len - 1].step};
 }
 
 /* By the rank's own timer where it has one: every rank's clock runs at the slowest one's pace. */
@@ -62,7 +63,7 @@ static const char *add_log(Run *run, Source *source, const Found *file, const Fo
 
 static void add_source(Run *run, const Member *member, const Found *first) {
     const Found *file = member->file;
- Source *source = file->source;
+    Source *source = file->source;
     for (guint i = 0; i < source->facts->len; i++) {
         const Fact *fact = &g_array_index(source->facts, Fact, i);
         facts_add(run->facts, fact->name, span_of(fact->value), file == first ? fact->line : 0);

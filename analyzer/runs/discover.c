@@ -1,4 +1,5 @@
-/* Walks folders in a fixed order, and copies pipes to temporary files so that they can be quoted. */
+/* Walks folders in a fixed order, and copies pipes to temporary files so that they can be quoted.
+ */
 #include "analyzer/runs/discover.h"
 
 #include "analyzer/base/folder.h"

@@ -27,10 +27,10 @@ typedef struct {
     int64_t bytes; /* on the disk */
     uint64_t device, inode;
     Identity identity; /* only for a lasting store */
-    bool recalled; /* the store knew the outline */
+    bool recalled;     /* the store knew the outline */
     Outline outline;
     Source *source; /* what was read, until a run takes it */
-    GError *error; /* why it cannot be used */
+    GError *error;  /* why it cannot be used */
 } Found;
 
 /* Of Found, sorted by path, each file once. A path that cannot be read has its `error` set.

@@ -38,8 +38,8 @@ int path_rank(const char *path) {
 
 bool outlines_cover_same_steps(const Outline *a, const Outline *b) {
     double shared = (double)MIN(a->last_step, b->last_step) - MAX(a->first_step, b->first_step);
-    return shared >=
-           SAME_STEPS_SHARE * ((double)MAX(a->last_step, b->last_step) - MIN(a->first_step, b->first_step));
+    return shared >= SAME_STEPS_SHARE * ((double)MAX(a->last_step, b->last_step) -
+                                         MIN(a->first_step, b->first_step));
 }
 
 static void plan_clear(gpointer plan) {
@@ -159,8 +159,8 @@ GArray *group_into_runs(const Catalog *catalog, const GPtrArray *files, bool one
     g_autoptr(GHashTable) by_rank_family = index_new();
     g_autoptr(GHashTable) by_folder = index_new();
     g_autoptr(GHashTable) by_stem = index_new();
-    Grouping grouping = {catalog, g_array_new(FALSE, FALSE, sizeof(Plan)), by_rank_family, by_folder,
-                         by_stem};
+    Grouping grouping = {catalog, g_array_new(FALSE, FALSE, sizeof(Plan)), by_rank_family,
+                         by_folder, by_stem};
     g_array_set_clear_func(grouping.plans, plan_clear);
     for (int telemetry = 0; telemetry <= 1; telemetry++) {
         for (guint i = 0; i < files->len; i++) {

@@ -8,8 +8,8 @@ static bool are_simultaneous(const Found *a, const Found *b) {
     ClockSpan one = a->outline.clock;
     ClockSpan other = b->outline.clock;
     double shared = fmin(one.to, other.to) - fmax(one.from, other.from);
-    return a != b && g_str_equal(a->source->format, b->source->format) && one.kind != CLOCK_NONE && other.kind != CLOCK_NONE &&
-           shared >= fmin(one.to - one.from, other.to - other.from) / 2;
+    return a != b && g_str_equal(a->source->format, b->source->format) && one.kind != CLOCK_NONE &&
+           other.kind != CLOCK_NONE && shared >= fmin(one.to - one.from, other.to - other.from) / 2;
 }
 
 /* Caller frees. */
@@ -44,13 +44,15 @@ static void absorb(Entity *entity, const Entity *later) {
     entity->clock_kind = MAX(entity->clock_kind, later->clock_kind);
 }
 
-static void join_file(Run *run, GHashTable *known, const Found *file, const char *host, Alignment alignment) {
+static void join_file(Run *run, GHashTable *known, const Found *file, const char *host,
+                      Alignment alignment) {
     /* Numbers run on from file to file, as the store's views show them. */
     uint32_t before[2] = {last_number(run->entities, false), last_number(run->entities, true)};
     GPtrArray *entities = file->source->entities;
     for (guint e = 0; e < entities->len; e++) {
         Entity *entity = entities->pdata[e];
-        entity->aligned = entity->clock_kind != CLOCK_NONE && (alignment.fit == FIT_OVERLAPS || alignment.fit == FIT_OTHER_ZONE);
+        entity->aligned = entity->clock_kind != CLOCK_NONE &&
+                          (alignment.fit == FIT_OVERLAPS || alignment.fit == FIT_OTHER_ZONE);
         for (guint i = 0; i < entity_length(entity); i++) {
             g_array_index(entity->clocks, double, i) += entity->aligned ? alignment.shift : 0;
             g_array_index(entity->numbers, uint32_t, i) += before[entity->kind == ENTITY_GPU];
@@ -59,7 +61,8 @@ static void join_file(Run *run, GHashTable *known, const Found *file, const char
             g_free(entity->host);
             entity->host = g_strdup(host);
         }
-        g_autofree char *key = g_strdup_printf("%d %s %s", entity->kind, entity->name, entity->host);
+        g_autofree char *key =
+            g_strdup_printf("%d %s %s", entity->kind, entity->name, entity->host);
         Entity *earlier = g_hash_table_lookup(known, key);
         if (earlier) {
             absorb(earlier, entity);
@@ -77,7 +80,10 @@ void hosts_join(Run *run, const GPtrArray *files) {
         const Found *file = files->pdata[i];
         if (file->source->entities->len == 0)
             continue;
-        Alignment alignment = run_has_steps(run) ? align_clocks(first->outline.clock, entities_span(file->source->entities)) : (Alignment){FIT_UNKNOWN, 0, 0};
+        Alignment alignment =
+            run_has_steps(run)
+                ? align_clocks(first->outline.clock, entities_span(file->source->entities))
+                : (Alignment){FIT_UNKNOWN, 0, 0};
         g_autofree char *host = host_of(file, files);
         run->zone_shift = alignment.zone != 0 ? alignment.zone : run->zone_shift;
         join_file(run, known, file, host, alignment);

@@ -30,11 +30,12 @@ void run_free(Run *run) {
         g_array_unref(run->facts);
         timeline_free(run->timeline);
         g_ptr_array_unref(run->entities);
- transcript_free(run->transcript);
+        transcript_free(run->transcript);
         g_free(run);
     }
 }
 
 void run_fetch_quotes(Run *run, GArray *wanted) {
-    transcript_quote(run->transcript, g_array_index(run->sources, RunSource, 0).file, wanted, run->quotes);
+    transcript_quote(run->transcript, g_array_index(run->sources, RunSource, 0).file, wanted,
+                     run->quotes);
 }

@@ -20,13 +20,13 @@ typedef struct {
 
 typedef struct {
     char *name;
-    GArray *sources;    /* of RunSource; the log comes first */
-    Timeline *timeline; /* without steps, if there is only telemetry */
+    GArray *sources;     /* of RunSource; the log comes first */
+    Timeline *timeline;  /* without steps, if there is only telemetry */
     GPtrArray *entities; /* of Entity */
     GArray *facts;
-    GArray *quotes;               /* of Quote, by record */
+    GArray *quotes;         /* of Quote, by record */
     Transcript *transcript; /* of the first source; NULL in a run loaded from the store */
-    double zone_shift; /* seconds added to align the entities, whole days aside */
+    double zone_shift;      /* seconds added to align the entities, whole days aside */
 } Run;
 
 Run *run_new(const char *name);

@@ -11,7 +11,7 @@
 /* A commit waits for the disk, so runs share one; a kill loses only this much work. */
 enum {
     COMMIT_MICROSECONDS = 400000,
- RUNS_PER_COMMIT = 256
+    RUNS_PER_COMMIT = 256
 };
 
 typedef struct {
@@ -45,7 +45,8 @@ static void *identify(void *context, guint item) {
 }
 
 static void read_file(const Pass *pass, Found *file) {
-    file->source = source_read(file->file, &pass->scanner->reading, pass->lasting ? &file->identity : NULL, &file->error);
+    file->source = source_read(file->file, &pass->scanner->reading,
+                               pass->lasting ? &file->identity : NULL, &file->error);
     if (file->source)
         file->outline = outline_of(file->source);
 }
@@ -132,8 +133,7 @@ static GPtrArray *set_aside_known(const Pass *pass, GArray *plans) {
     store_script(saver->store, "BEGIN");
     for (guint i = 0; i < plans->len; i++) {
         Plan *plan = &g_array_index(plans, Plan, i);
-        int64_t id =
-            pass->lasting ? known_run(saver->store, saver->analysis, plan) : 0;
+        int64_t id = pass->lasting ? known_run(saver->store, saver->analysis, plan) : 0;
         if (id) {
             g_array_append_val(pass->ids, id);
         } else {
@@ -150,7 +150,8 @@ static void recall(Pass *pass, const GPtrArray *files) {
     g_autoptr(GPtrArray) familiar = g_ptr_array_new();
     store_script(saver->store, "BEGIN");
     for (guint i = 0; i < files->len; i++) {
-        if (!((Found *)files->pdata[i])->error && known_size(saver->store, saver->analysis, files->pdata[i]))
+        if (!((Found *)files->pdata[i])->error &&
+            known_size(saver->store, saver->analysis, files->pdata[i]))
             g_ptr_array_add(familiar, files->pdata[i]);
     }
     store_commit(saver->store);
@@ -172,7 +173,11 @@ static void remember(const Pass *pass, const GPtrArray *files) {
 bool scan_files(const Scanner *scanner, GPtrArray *files, GArray *ids, GError **error) {
     Store *store = scanner->saver.store;
     g_autoptr(Shelf) shelf = shelf_new();
-    Pass pass = {.scanner = scanner, .shelf = shelf, .lasting = store_is_lasting(store), .ids = ids, .error = error};
+    Pass pass = {.scanner = scanner,
+                 .shelf = shelf,
+                 .lasting = store_is_lasting(store),
+                 .ids = ids,
+                 .error = error};
     if (pass.lasting)
         recall(&pass, files);
     run_phase(&pass, files, "reading file", read_and_shelve);

@@ -69,7 +69,8 @@ static bool move_all(int descriptor, const GPtrArray *arrays, int64_t offset, bo
         GArray *array = arrays->pdata[a];
         for (size_t done = 0; done < bytes_in(array);) {
             size_t piece = MIN(bytes_in(array) - done, (size_t)PIECE_BYTES);
-            gssize moved = writes ? pwrite(descriptor, array->data + done, piece, offset) : pread(descriptor, array->data + done, piece, offset);
+            gssize moved = writes ? pwrite(descriptor, array->data + done, piece, offset)
+                                  : pread(descriptor, array->data + done, piece, offset);
             if (moved <= 0)
                 return false;
             done += (size_t)moved;
@@ -125,6 +126,7 @@ bool shelf_take(Shelf *shelf, Source *source, GError **error) {
         g_array_set_size(arrays->pdata[a], parcel->lengths[a]);
     if (move_all(shelf->descriptor, arrays, parcel->offset, false))
         return true;
-    g_set_error(error, PARSE_ERROR, PARSE_ERROR_IO, "its temporary copy in %s: %s", g_get_tmp_dir(), g_strerror(errno));
+    g_set_error(error, PARSE_ERROR, PARSE_ERROR_IO, "its temporary copy in %s: %s", g_get_tmp_dir(),
+                g_strerror(errno));
     return false;
 }

@@ -29,7 +29,8 @@ void chunks_save(Store *store, int64_t run_id, const char *phase, const GArray *
     for (guint first = 0; first < intervals->len; first += CHUNK_ROWS) {
         for (guint i = first; i < MIN(first + CHUNK_ROWS, intervals->len); i++)
             pack_interval(&packer, &g_array_index(intervals, Interval, i));
-        store_run(store, "INSERT INTO interval_chunk VALUES (?, ?, ?, ?)", "isis", run_id, phase, (int64_t)first, pack_finish(&packer));
+        store_run(store, "INSERT INTO interval_chunk VALUES (?, ?, ?, ?)", "isis", run_id, phase,
+                  (int64_t)first, pack_finish(&packer));
     }
     g_free(packer.text);
 }

@@ -6,7 +6,8 @@
 #include "parsers/base/error.h"
 
 bool known_size(Store *store, const char *analysis, const Found *file) {
-    return store_run(store, "SELECT 1 FROM outline WHERE bytes = ? AND analysis = ? LIMIT 1", "is", file->bytes, analysis);
+    return store_run(store, "SELECT 1 FROM outline WHERE bytes = ? AND analysis = ? LIMIT 1", "is",
+                     file->bytes, analysis);
 }
 
 void known_recall(Store *store, const char *analysis, Found *file) {
@@ -34,7 +35,7 @@ void known_remember(Store *store, const char *analysis, const Found *file) {
         file->error ? file->error->code == PARSE_ERROR_UNUSABLE : outline->kind != FILE_UNREAD;
     if (file->recalled || !settled || !file->identity.hash[0])
         return;
- store_begin(store);
+    store_begin(store);
     store_run(store, "INSERT OR REPLACE INTO outline VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
               "ssiiddiisi", file->identity.hash, analysis, (int64_t)outline->kind,
               (int64_t)outline->clock.kind, outline->clock.from, outline->clock.to,
@@ -46,9 +47,8 @@ int64_t known_run(Store *store, const char *analysis, const Plan *plan) {
     json_auto_t *hashes = json_array();
     for (guint i = 0; i < plan->members->len; i++)
         json_array_append_new(hashes, json_string(plan_file(plan, i)->identity.hash));
-    return store_run(
-        store,
-        asset_sql("store/known-run"), "ssjs", plan_file(plan, 0)->identity.hash, analysis, hashes, plan_file(plan, 0)->origin);
+    return store_run(store, asset_sql("store/known-run"), "ssjs", plan_file(plan, 0)->identity.hash,
+                     analysis, hashes, plan_file(plan, 0)->origin);
 }
 
 int64_t known_id_for(const Run *run) {
@@ -89,9 +89,7 @@ void known_supersede(Store *store, int64_t id, const Run *run) {
 
 GArray *known_find(Store *store, const char *key) {
     GArray *ids = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    sqlite3_stmt *row =
-        store_query(store,
-                    asset_sql("store/find-runs"), "s", key);
+    sqlite3_stmt *row = store_query(store, asset_sql("store/find-runs"), "s", key);
     while (store_next(store, row))
         g_array_append_vals(ids, &(int64_t){sqlite3_column_int64(row, 0)}, 1);
     return ids;

@@ -68,17 +68,15 @@ static void load_timeline(Store *store, int64_t id, Timeline *timeline) {
 Run *load_run(Store *store, int64_t id) {
     g_autoptr(Run) run = NULL;
     int64_t modified = 0;
-    sqlite3_stmt *row =
-        store_query(store,
-                    "SELECT name, unit, basis, clock_kind, startup_seconds, "
-"zone_shift, strftime('%s', modified) FROM run WHERE id = ?",
-                    "i", id);
+    sqlite3_stmt *row = store_query(store,
+                                    "SELECT name, unit, basis, clock_kind, startup_seconds, "
+                                    "zone_shift, strftime('%s', modified) FROM run WHERE id = ?",
+                                    "i", id);
     while (store_next(store, row)) {
         run = run_new(store_text(row, 0));
         run->timeline->unit = (Unit)sqlite3_column_int(row, 1);
         run->timeline->basis = (Basis)sqlite3_column_int(row, 2);
-        run->timeline->clock_kind =
-            (ClockKind)sqlite3_column_int(row, 3);
+        run->timeline->clock_kind = (ClockKind)sqlite3_column_int(row, 3);
         run->timeline->startup_seconds = store_real(row, 4);
         run->zone_shift = store_real(row, 5);
         modified = sqlite3_column_int64(row, 6);

@@ -1,7 +1,6 @@
 /* A real is written as an integer and a power of ten, which needs no rounding to be exact. */
 #include "analyzer/store/packing.h"
 
-#include <math.h>
 #include <string.h>
 
 enum {

@@ -1,8 +1,9 @@
-/* Rows of numbers as JSON that plain SQLite can unpack: "[[1,25e-2,null],[2,...]]". By hand, because
- * printf would take several times as long as reading the log did. */
+/* Rows of numbers as JSON that plain SQLite can unpack: "[[1,25e-2,null],[2,...]]". By hand,
+ * because printf would take several times as long as reading the log did. */
 #pragma once
 
 #include <glib.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 

@@ -1,9 +1,9 @@
 /* One function for each group of tables. */
 #include "analyzer/store/save.h"
 
+#include "analyzer/base/assets.h"
 #include "analyzer/runs/align.h"
 #include "analyzer/runs/job_key.h"
-#include "analyzer/base/assets.h"
 #include "analyzer/store/chunks.h"
 #include "analyzer/store/entities.h"
 
@@ -29,16 +29,17 @@ static void save_identity(const Saver *saver, int64_t id, const Run *run,
     g_autofree char *name = valid(run->name);
     g_autofree char *path = valid(first->path);
     g_autofree char *job = job_key(saver->catalog, run);
- ClockSpan clock = clock_of(run);
+    ClockSpan clock = clock_of(run);
     json_auto_t *figures = figures_to_json(&diagnosis->summary);
     store_run(store, "DELETE FROM run WHERE id = ?", "i", id);
     store_run(store,
               "INSERT INTO run VALUES (?, ?, ?, ?, datetime(?, 'unixepoch'), datetime(?, "
               "'unixepoch'), ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL, NULL)",
-              "isssdisiiidiidj", id, name, path, job, clock.kind == CLOCK_DATED ? clock.from : NAN, first->modified,
-              saver->analysis, (int64_t)timeline->unit, (int64_t)timeline->basis,
-              (int64_t)clock.kind, timeline->startup_seconds, (int64_t)entities_aligned(run->entities, ENTITY_GPU), (int64_t)entities_aligned(run->entities, ENTITY_STORAGE),
-              run->zone_shift, figures);
+              "isssdisiiidiidj", id, name, path, job, clock.kind == CLOCK_DATED ? clock.from : NAN,
+              first->modified, saver->analysis, (int64_t)timeline->unit, (int64_t)timeline->basis,
+              (int64_t)clock.kind, timeline->startup_seconds,
+              (int64_t)entities_aligned(run->entities, ENTITY_GPU),
+              (int64_t)entities_aligned(run->entities, ENTITY_STORAGE), run->zone_shift, figures);
     for (guint i = 0; i < run->sources->len; i++) {
         const RunSource *source = &g_array_index(run->sources, RunSource, i);
         g_autofree char *shown = valid(source->path);
@@ -112,12 +113,10 @@ static void save_diagnosis(Store *store, int64_t id, const Run *run, const Diagn
 
 static void save_findings(Store *store, int64_t id, const json_t *findings, bool is_enough) {
     for (size_t i = 0; i < json_array_size(findings); i++) {
-        store_run(store,
-                  asset_sql("store/add-finding"), "iij", id, (int64_t)i + 1, json_array_get(findings, i));
+        store_run(store, asset_sql("store/add-finding"), "iij", id, (int64_t)i + 1,
+                  json_array_get(findings, i));
     }
-    store_run(
-        store,
-        asset_sql("store/give-verdict"), "ii", id, (int64_t)is_enough);
+    store_run(store, asset_sql("store/give-verdict"), "ii", id, (int64_t)is_enough);
 }
 
 /* Every step, event and sample of a run. */

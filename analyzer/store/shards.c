@@ -4,7 +4,8 @@
 #include "analyzer/base/assets.h"
 
 bool shard_merge(Store *store, const char *path, GError **error) {
-    Store *shard = store_open(path, STORE_EXISTING, error); /* checks it, and brings it up to date */
+    Store *shard =
+        store_open(path, STORE_EXISTING, error); /* checks it, and brings it up to date */
     if (!shard)
         return false;
     store_close(shard);

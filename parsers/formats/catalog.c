@@ -102,7 +102,8 @@ int lexicon_number(Lexicon lexicon, Word word, Span text) {
 
 bool lexicon_stamp(Lexicon lexicon, Span line, Stamp *stamp) {
     const ptrdiff_t longest_label = 15;
-    for (Span rest = line; stamp_find(rest, stamp); rest = span_between(span_end(stamp->text), span_end(line))) {
+    for (Span rest = line; stamp_find(rest, stamp);
+         rest = span_between(span_end(stamp->text), span_end(line))) {
         const char *end = stamp->text.start;
         Span label = span_between(end - MIN(end - line.start, longest_label), end);
         if (stamp->month || !lexicon_finds(lexicon, WORD_LENGTH_LABEL, label))

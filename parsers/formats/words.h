@@ -28,40 +28,40 @@
     X(STEP_RATE, "step-rate")                                                                      \
     X(SAMPLE_RATE, "sample-rate")                                                                  \
     X(MILLISECONDS, "milliseconds")                                                                \
-    X(MINUTES, "minutes") \
- X(LENGTH_LABEL, "length-label") \
- X(GPU_HEADING, "gpu-heading") \
- X(GPU_MODEL, "gpu-model") \
- X(NOT_TELEMETRY, "not-telemetry")
+    X(MINUTES, "minutes")                                                                          \
+    X(LENGTH_LABEL, "length-label")                                                                \
+    X(GPU_HEADING, "gpu-heading")                                                                  \
+    X(GPU_MODEL, "gpu-model")                                                                      \
+    X(NOT_TELEMETRY, "not-telemetry")
 
 /* In ```lists blocks. */
 #define LISTS(X)                                                                                   \
     X(COMMON_NAMES, "common-names")                                                                \
     X(SERIAL_WORDS, "serial-words")                                                                \
     X(TOOL_WORDS, "tool-words")                                                                    \
-    X(ANONYMOUS_NAMES, "anonymous-names") \
- X(COUNTER_WORDS, "counter-words") \
- X(SMI_TIME, "smi-time") \
- X(SMI_INDEX, "smi-index") \
- X(SMI_IDENTIFIER, "smi-identifier") \
- X(SMI_NAME, "smi-name") \
- X(SMI_DRIVER, "smi-driver") \
- X(SMI_UTIL, "smi-util") \
- X(SMI_MEMORY_USED, "smi-memory-used") \
- X(SMI_MEMORY_TOTAL, "smi-memory-total") \
- X(SMI_MEMORY_FREE, "smi-memory-free") \
- X(SMI_TEMPERATURE, "smi-temperature") \
- X(SMI_POWER, "smi-power") \
- X(SMI_POWER_LIMIT, "smi-power-limit") \
- X(SMI_CLOCK, "smi-clock") \
- X(SMI_CLOCK_MAX, "smi-clock-max") \
- X(SMI_REASONS, "smi-reasons") \
- X(SMI_POWER_CAP, "smi-power-cap") \
- X(SMI_HARDWARE, "smi-hardware") \
- X(SMI_SOFT_THERMAL, "smi-soft-thermal") \
- X(SMI_HARD_THERMAL, "smi-hard-thermal") \
- X(SMI_POWER_BRAKE, "smi-power-brake") \
- X(SMI_UNITS, "smi-units")
+    X(ANONYMOUS_NAMES, "anonymous-names")                                                          \
+    X(COUNTER_WORDS, "counter-words")                                                              \
+    X(SMI_TIME, "smi-time")                                                                        \
+    X(SMI_INDEX, "smi-index")                                                                      \
+    X(SMI_IDENTIFIER, "smi-identifier")                                                            \
+    X(SMI_NAME, "smi-name")                                                                        \
+    X(SMI_DRIVER, "smi-driver")                                                                    \
+    X(SMI_UTIL, "smi-util")                                                                        \
+    X(SMI_MEMORY_USED, "smi-memory-used")                                                          \
+    X(SMI_MEMORY_TOTAL, "smi-memory-total")                                                        \
+    X(SMI_MEMORY_FREE, "smi-memory-free")                                                          \
+    X(SMI_TEMPERATURE, "smi-temperature")                                                          \
+    X(SMI_POWER, "smi-power")                                                                      \
+    X(SMI_POWER_LIMIT, "smi-power-limit")                                                          \
+    X(SMI_CLOCK, "smi-clock")                                                                      \
+    X(SMI_CLOCK_MAX, "smi-clock-max")                                                              \
+    X(SMI_REASONS, "smi-reasons")                                                                  \
+    X(SMI_POWER_CAP, "smi-power-cap")                                                              \
+    X(SMI_HARDWARE, "smi-hardware")                                                                \
+    X(SMI_SOFT_THERMAL, "smi-soft-thermal")                                                        \
+    X(SMI_HARD_THERMAL, "smi-hard-thermal")                                                        \
+    X(SMI_POWER_BRAKE, "smi-power-brake")                                                          \
+    X(SMI_UNITS, "smi-units")
 
 #define AS_WORD(id, name) WORD_##id,
 typedef enum {

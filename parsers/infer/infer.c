@@ -74,7 +74,8 @@ static Span opening_of(const Candidate *candidate) {
 }
 
 static Candidate examine(Lexicon lexicon, const Shape *shape, unsigned all_lines) {
-    Candidate candidate = {shape, columns_from_header(shape), {0}, stamps_advance(lexicon, shape), 0};
+    Candidate candidate = {
+        shape, columns_from_header(shape), {0}, stamps_advance(lexicon, shape), 0};
     if (candidate.columns) {
         candidate.roles = roles_assign(lexicon, candidate.columns);
         candidate.score = score(lexicon, &candidate, span_of(shape->header), all_lines);

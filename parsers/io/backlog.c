@@ -7,7 +7,8 @@ enum {
 
 Backlog *backlog_new(void) {
     Backlog *backlog = g_new(Backlog, 1);
-    *backlog = (Backlog){g_array_new(FALSE, FALSE, sizeof(Record)), g_string_chunk_new(CHUNK_BYTES), 0};
+    *backlog =
+        (Backlog){g_array_new(FALSE, FALSE, sizeof(Record)), g_string_chunk_new(CHUNK_BYTES), 0};
     return backlog;
 }
 
@@ -21,7 +22,8 @@ void backlog_free(Backlog *backlog) {
 
 const Record *backlog_add(Backlog *backlog, const Record *record) {
     Record copy = *record;
-    copy.text.start = g_string_chunk_insert_len(backlog->texts, record->text.start, (gssize)record->text.length);
+    copy.text.start =
+        g_string_chunk_insert_len(backlog->texts, record->text.start, (gssize)record->text.length);
     g_array_append_val(backlog->records, copy);
     backlog->bytes += record->text.length;
     return backlog_at(backlog, backlog_length(backlog) - 1);

@@ -93,7 +93,8 @@ Decoder *decoder_new(Span head, GError **error) {
         return NULL;
     }
     Decoder *decoder = g_new(Decoder, 1);
-    *decoder = (Decoder){encoding, encoding.mark_bytes, converter, g_string_new(NULL), g_string_new(NULL)};
+    *decoder =
+        (Decoder){encoding, encoding.mark_bytes, converter, g_string_new(NULL), g_string_new(NULL)};
     return decoder;
 }
 

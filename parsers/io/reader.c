@@ -3,7 +3,8 @@
 
 Source *source_new(void) {
     Source *source = g_new(Source, 1);
-    *source = (Source){.entities = entities_new(), .facts = facts_new(), .transcript = transcript_new()};
+    *source =
+        (Source){.entities = entities_new(), .facts = facts_new(), .transcript = transcript_new()};
     return source;
 }
 

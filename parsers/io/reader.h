@@ -53,7 +53,8 @@ struct Reader {
     const char *name;
     const char *title;
 
-    /* Of a whole file: its bytes or, if it `needs_text`, their text. The first that sniffs it reads it. */
+    /* Of a whole file: its bytes or, if it `needs_text`, their text. The first that sniffs it reads
+     * it. */
     bool needs_text;
     bool (*sniff)(Span head);
     bool (*feed)(void *state, Span bytes, GError **error);

@@ -65,7 +65,8 @@ static void hand_clear(gpointer data) {
 
 static void *start(const Intake *intake) {
     Text *text = g_new(Text, 1);
-    *text = (Text){intake, records_new((RecordSink){take, text}, FIRST_RECORD), backlog_new(), g_array_new(FALSE, FALSE, sizeof(Hand))};
+    *text = (Text){intake, records_new((RecordSink){take, text}, FIRST_RECORD), backlog_new(),
+                   g_array_new(FALSE, FALSE, sizeof(Hand))};
     g_array_set_clear_func(text->hands, hand_clear);
     return text;
 }
@@ -99,7 +100,8 @@ static bool finish(void *state, GError **error) {
     }
     if (text->intake->source->format)
         return true;
-    g_set_error_literal(error, PARSE_ERROR, PARSE_ERROR_UNUSABLE, reason ? reason->message : "empty file");
+    g_set_error_literal(error, PARSE_ERROR, PARSE_ERROR_UNUSABLE,
+                        reason ? reason->message : "empty file");
     return false;
 }
 

@@ -11,7 +11,8 @@ enum {
 
 Transcript *transcript_new(void) {
     Transcript *transcript = g_new(Transcript, 1);
-    *transcript = (Transcript){g_array_new(FALSE, FALSE, sizeof(RecordPlace)), 1, -1, g_array_new(FALSE, FALSE, 1)};
+    *transcript = (Transcript){g_array_new(FALSE, FALSE, sizeof(RecordPlace)), 1, -1,
+                               g_array_new(FALSE, FALSE, 1)};
     return transcript;
 }
 
@@ -72,11 +73,14 @@ static bool collect(void *state, const Record *record, G_GNUC_UNUSED GError **er
 }
 
 /* Through at most `length` bytes from where the input stands. */
-static void search_on(Search *search, Input *input, RecordPlace from, int64_t length, bool decodes) {
+static void search_on(Search *search, Input *input, RecordPlace from, int64_t length,
+                      bool decodes) {
     g_autoptr(Records) records = records_new((RecordSink){collect, search}, from);
     g_autoptr(Decoder) decoder = NULL;
     char block[HEAD_BYTES];
-    for (gssize got = 0; (got = input_read(input, block, (size_t)MIN(length, HEAD_BYTES), NULL)) > 0; length -= got) {
+    for (gssize got = 0;
+         (got = input_read(input, block, (size_t)MIN(length, HEAD_BYTES), NULL)) > 0;
+         length -= got) {
         Span bytes = {block, (size_t)got};
         decoder = decodes && !decoder ? decoder_new(bytes, NULL) : decoder;
         if (!records_feed(records, decoder ? decoder_feed(decoder, bytes) : bytes, NULL))
@@ -89,10 +93,12 @@ static void search_from_bookmarks(Search *search, Input *input, const Transcript
     const RecordPlace *all = (const RecordPlace *)transcript->bookmarks->data;
     for (guint i = 0; search->next < search->end; i++) {
         i = MAX(i, (*search->next - 1) / transcript->spacing);
-        if (i >= transcript->bookmarks->len || !input_seek(input, transcript->text_offset + all[i].offset))
+        if (i >= transcript->bookmarks->len ||
+            !input_seek(input, transcript->text_offset + all[i].offset))
             return;
         bool last = i + 1 == transcript->bookmarks->len;
-        search_on(search, input, all[i], last ? G_MAXINT64 : all[i + 1].offset - all[i].offset, false);
+        search_on(search, input, all[i], last ? G_MAXINT64 : all[i + 1].offset - all[i].offset,
+                  false);
     }
 }
 
@@ -102,14 +108,16 @@ static int ascending(gconstpointer left, gconstpointer right) {
     return (a > b) - (a < b);
 }
 
-void transcript_quote(const Transcript *transcript, const char *path, GArray *wanted, GArray *quotes) {
+void transcript_quote(const Transcript *transcript, const char *path, GArray *wanted,
+                      GArray *quotes) {
     if (wanted->len == 0)
         return;
     g_array_sort(wanted, ascending);
     const uint32_t *first = (const uint32_t *)wanted->data;
     Search search = {first, first + wanted->len, quotes};
     if (transcript->kept->len > 0) {
-        records_split((Span){transcript->kept->data, transcript->kept->len}, (RecordSink){collect, &search}, NULL);
+        records_split((Span){transcript->kept->data, transcript->kept->len},
+                      (RecordSink){collect, &search}, NULL);
         return;
     }
     g_autoptr(Input) input = input_open(path, INPUT_PLAIN, NULL);

@@ -32,4 +32,5 @@ void transcript_keep(Transcript *transcript, Span text);
 GArray *quotes_new(void);
 
 /* Appends the `wanted` records (of uint32_t), which it sorts. A file that has gone gives none. */
-void transcript_quote(const Transcript *transcript, const char *path, GArray *wanted, GArray *quotes);
+void transcript_quote(const Transcript *transcript, const char *path, GArray *wanted,
+                      GArray *quotes);

@@ -6,7 +6,7 @@
 enum {
     OPENING_TOKENS = 4,
     NARROWEST_TERMINAL = 40,
- MOST_LINES = 4000, /* blank ones included; the search for their opening is quadratic */
+    MOST_LINES = 4000, /* blank ones included; the search for their opening is quadratic */
 };
 
 /* How a line opens, with every number alike: "iter 10 ||" and "iter 990 ||" agree. */

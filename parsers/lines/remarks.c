@@ -16,10 +16,12 @@ void remarks_init(Remarks *remarks, Lexicon lexicon, GArray *facts, GArray *mark
 
 static void add_mark(Remarks *remarks, const char *name, bool message, const Record *record) {
     Stamp stamp;
-    Mark mark = {
-        name,         record->index,
-        record->line, lexicon_stamp(remarks->lexicon, record->text, &stamp) ? stamp.time_of_day : NAN,
-        message,      !message && lexicon_finds(remarks->lexicon, WORD_RESULT, record->text)};
+    Mark mark = {name,
+                 record->index,
+                 record->line,
+                 lexicon_stamp(remarks->lexicon, record->text, &stamp) ? stamp.time_of_day : NAN,
+                 message,
+                 !message && lexicon_finds(remarks->lexicon, WORD_RESULT, record->text)};
     Mark *last =
         remarks->marks->len ? &g_array_index(remarks->marks, Mark, remarks->marks->len - 1) : NULL;
     if (last && last->name == name && last->record > remarks->last_step_record) {

@@ -27,7 +27,9 @@ static bool knows(G_GNUC_UNUSED Lexicon lexicon, G_GNUC_UNUSED Span line) {
 
 static void *start(const Intake *intake) {
     Log *log = g_new(Log, 1);
-    *log = (Log){.intake = intake, .survey = survey_new(intake->lexicon, intake->options->pattern), .backlog = backlog_new()};
+    *log = (Log){.intake = intake,
+                 .survey = survey_new(intake->lexicon, intake->options->pattern),
+                 .backlog = backlog_new()};
     return log;
 }
 
@@ -54,7 +56,8 @@ static Uptake take(void *state, const Record *record, GError **error) {
     guint held = backlog_length(log->backlog);
     log->shares_file |= record->index > held;
     log->sure = log->sure || survey_add(log->survey, record->text);
-    if (!(log->sure && held > LONGEST_PASTE) && held < LIMIT_SEARCHED_RECORDS && log->backlog->bytes < LIMIT_SEARCHED_BYTES)
+    if (!(log->sure && held > LONGEST_PASTE) && held < LIMIT_SEARCHED_RECORDS &&
+        log->backlog->bytes < LIMIT_SEARCHED_BYTES)
         return RECORD_TAKEN;
     bool begun = begin_pass(log, error);
     g_clear_pointer(&log->backlog, backlog_free);
@@ -76,21 +79,26 @@ static bool is_inferred(const Source *source) {
 
 /* Nearly all of a rejoined paste is used, it is much shorter, and it says more. */
 static bool reads_better(const Source *joined, const Source *plain) {
-    bool tidier = joined->records_used * 4 >= joined->records * 3 && joined->records * 3 <= plain->records * 2;
-    return tidier && (!plain->timeline || (is_inferred(plain) && !is_inferred(joined)) || joined->timeline->steps->len > plain->timeline->steps->len);
+    bool tidier = joined->records_used * 4 >= joined->records * 3 &&
+                  joined->records * 3 <= plain->records * 2;
+    return tidier && (!plain->timeline || (is_inferred(plain) && !is_inferred(joined)) ||
+                      joined->timeline->steps->len > plain->timeline->steps->len);
 }
 
 /* A short file that reads poorly may be a paste with wrapped lines. Returns whether it was. */
 static bool retry_unwrapped(const Log *log) {
     Source *plain = log->intake->source;
-    if (!log->backlog || log->shares_file || plain->records < 2 || plain->records > LONGEST_PASTE || plain->records_used * 3 > plain->records * 2)
+    if (!log->backlog || log->shares_file || plain->records < 2 || plain->records > LONGEST_PASTE ||
+        plain->records_used * 3 > plain->records * 2)
         return false;
     g_autoptr(GString) text = unwrap_lines(log->backlog);
     g_autoptr(Source) joined = source_new();
     Intake intake = *log->intake;
     intake.source = joined;
     Log *retry = start(&intake);
-    bool better = records_split((Span){text->str, text->len}, (RecordSink){take_rejoined, retry}, NULL) && conclude(retry, NULL) && reads_better(joined, plain);
+    bool better =
+        records_split((Span){text->str, text->len}, (RecordSink){take_rejoined, retry}, NULL) &&
+        conclude(retry, NULL) && reads_better(joined, plain);
     log_free(retry);
     if (better) {
         transcript_keep(joined->transcript, (Span){text->str, text->len});
@@ -119,4 +127,10 @@ static bool finish(void *state, GError **error) {
     return read;
 }
 
-const Reader log_reader = {.name = "inferred", .title = "Any other training log, by inference", .knows = knows, .take = take, .start = start, .finish = finish, .free = log_free};
+const Reader log_reader = {.name = "inferred",
+                           .title = "Any other training log, by inference",
+                           .knows = knows,
+                           .take = take,
+                           .start = start,
+                           .finish = finish,
+                           .free = log_free};

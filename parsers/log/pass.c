@@ -24,10 +24,12 @@ struct Pass {
 Pass *pass_new(const Intake *intake, const Survey *survey) {
     const ReadOptions *options = intake->options;
     Pass *pass = g_new(Pass, 1);
-    *pass = (Pass){.source = intake->source, .survey = survey, .timeline = timeline_new(), .options = options};
+    *pass = (Pass){
+        .source = intake->source, .survey = survey, .timeline = timeline_new(), .options = options};
     remarks_init(&pass->remarks, intake->lexicon, pass->source->facts, pass->timeline->marks);
     if (survey->layout.format)
-        pass->lines = line_reader_new(&survey->layout, &pass->remarks, pass->timeline, options->steps_per_epoch);
+        pass->lines = line_reader_new(&survey->layout, &pass->remarks, pass->timeline,
+                                      options->steps_per_epoch);
     if (!options->pattern)
         pass->bars = bar_reader_new(&pass->remarks, options->bar);
     return pass;
@@ -130,7 +132,7 @@ static const Format *settle(Pass *pass, char **assumed) {
     bool by_bars = first && (pass->options->bar || bars_beat_lines(log, first, timeline));
     if (by_bars) {
         timeline->startup_seconds = 0;
- pass->line_records = 0;
+        pass->line_records = 0;
         bar_choice_build(log, timeline);
     } else if (line_format && line_format->inferred) {
         *assumed = describe_inference(line_format, time_means, timeline);

@@ -117,7 +117,8 @@ static bool choose(Survey *survey) {
     survey->layout = (LineLayout){.format = forced};
     if (fit.shape) {
         survey->layout = (LineLayout){
-            fit.format, lexicon_stamp(lexicon, shape_example(fit.shape), &stamp) || fit.format->pairs_lines,
+            fit.format,
+            lexicon_stamp(lexicon, shape_example(fit.shape), &stamp) || fit.format->pairs_lines,
             has_several_ranks(lexicon, fit.shape), fit.training == 0 && frames == 0};
     }
     g_ptr_array_unref(lines.all);
@@ -137,7 +138,8 @@ static bool is_own_report(const Shapes *shapes) {
 
 Survey *survey_new(Lexicon lexicon, const Format *forced) {
     Survey *survey = g_new(Survey, 1);
-    *survey = (Survey){.lexicon = lexicon, .forced = forced, .shapes = shapes_new(), .next_look = FIRST_LOOK};
+    *survey = (Survey){
+        .lexicon = lexicon, .forced = forced, .shapes = shapes_new(), .next_look = FIRST_LOOK};
     return survey;
 }
 
@@ -158,7 +160,8 @@ bool survey_add(Survey *survey, Span line) {
 
 bool survey_settle(Survey *survey, GError **error) {
     if (is_own_report(survey->shapes)) {
-        g_set_error_literal(error, PARSE_ERROR, PARSE_ERROR_UNUSABLE, "a stallscan report, not a log");
+        g_set_error_literal(error, PARSE_ERROR, PARSE_ERROR_UNUSABLE,
+                            "a stallscan report, not a log");
         return false;
     }
     if (!survey->sure)
@@ -170,7 +173,8 @@ char *survey_explain_failure(const Survey *survey) {
     if (survey->forced)
         return g_strdup("--pattern found no step times");
     if (survey->has_bars)
-        return g_strdup("none of its progress bars times training; if one does, name it with --bar REGEX");
+        return g_strdup(
+            "none of its progress bars times training; if one does, name it with --bar REGEX");
     if (survey->layout.format)
         return g_strdup("its lines do not time a step: there are too few, or they give only a "
                         "throughput, with no batch size and no timestamps");

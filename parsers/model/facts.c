@@ -24,11 +24,13 @@ const Fact *facts_find(const GArray *facts, const char *name) {
 }
 
 void facts_add(GArray *facts, const char *name, Span value, uint32_t line) {
-    if (value.length > 0 && !facts_find(facts, name)) {
-        Fact fact = {g_intern_string(name),
-                     span_to_text(span_head(span_trim(value), LONGEST_VALUE)), line};
-        g_array_append_val(facts, fact);
-    }
+    const Fact *known = facts_find(facts, name);
+    if (value.length == 0 || (known && (line == 0 || line >= known->line)))
+        return;
+    if (known) /* readers that share a file do not reach its lines in order */
+        g_array_remove_index(facts, (guint)(known - (const Fact *)facts->data));
+    Fact fact = {g_intern_string(name), span_to_text(span_head(span_trim(value), LONGEST_VALUE)), line};
+    g_array_append_val(facts, fact);
 }
 
 int facts_integer(const GArray *facts, const char *name) {

@@ -2,36 +2,36 @@
 #pragma once
 
 /* Kinds and the order of each kind's measures are stored, so only append to them. */
-#define ENTITY_KINDS(X) \
-    X(GPU, "gpu") \
-    X(STORAGE, "storage") /* a machine's disks and their users, summed up */ \
-    X(TASK, "task") \
+#define ENTITY_KINDS(X)                                                                            \
+    X(GPU, "gpu")                                                                                  \
+    X(STORAGE, "storage") /* a machine's disks and their users, summed up */                       \
+    X(TASK, "task")                                                                                \
     X(DISK, "disk")
 
 /* The enum's name, the kind of entity, the stored name, the unit. A kind's stand together. */
-#define MEASURES(X) \
-    X(GPU_UTIL, GPU, "util", "%") \
-    X(GPU_MEMORY_USED, GPU, "memory_used", "MiB") \
-    X(GPU_MEMORY_TOTAL, GPU, "memory_total", "MiB") \
-    X(GPU_TEMPERATURE, GPU, "temperature", "C") \
-    X(GPU_POWER, GPU, "power", "W") \
-    X(GPU_POWER_LIMIT, GPU, "power_limit", "W") \
-    X(GPU_CLOCK, GPU, "sm_clock", "MHz") \
-    X(GPU_CLOCK_MAX, GPU, "sm_clock_max", "MHz") \
-    X(GPU_REASONS, GPU, "reasons", "mask") \
-    X(STORAGE_READ, STORAGE, "read", "B/s") \
-    X(STORAGE_TASK_READ, STORAGE, "top_task_read", "B/s") \
-    X(STORAGE_WAIT, STORAGE, "top_task_wait", "%") \
-    X(STORAGE_WAITERS, STORAGE, "waiters", "tasks") \
-    X(STORAGE_WAITER_WAIT, STORAGE, "waiter_wait", "%") \
-    X(STORAGE_WAITER_READ, STORAGE, "waiter_read", "B/s") \
-    X(STORAGE_BUSY, STORAGE, "top_disk_busy", "%") \
-    X(STORAGE_LATENCY, STORAGE, "top_disk_latency", "ms") \
-    X(TASK_READ, TASK, "read", "B/s") \
-    X(TASK_WRITE, TASK, "write", "B/s") \
-    X(TASK_WAIT, TASK, "io_wait", "%") \
-    X(DISK_READ, DISK, "read", "B/s") \
-    X(DISK_BUSY, DISK, "busy", "%") \
+#define MEASURES(X)                                                                                \
+    X(GPU_UTIL, GPU, "util", "%")                                                                  \
+    X(GPU_MEMORY_USED, GPU, "memory_used", "MiB")                                                  \
+    X(GPU_MEMORY_TOTAL, GPU, "memory_total", "MiB")                                                \
+    X(GPU_TEMPERATURE, GPU, "temperature", "C")                                                    \
+    X(GPU_POWER, GPU, "power", "W")                                                                \
+    X(GPU_POWER_LIMIT, GPU, "power_limit", "W")                                                    \
+    X(GPU_CLOCK, GPU, "sm_clock", "MHz")                                                           \
+    X(GPU_CLOCK_MAX, GPU, "sm_clock_max", "MHz")                                                   \
+    X(GPU_REASONS, GPU, "reasons", "mask")                                                         \
+    X(STORAGE_READ, STORAGE, "read", "B/s")                                                        \
+    X(STORAGE_TASK_READ, STORAGE, "top_task_read", "B/s")                                          \
+    X(STORAGE_WAIT, STORAGE, "top_task_wait", "%")                                                 \
+    X(STORAGE_WAITERS, STORAGE, "waiters", "tasks")                                                \
+    X(STORAGE_WAITER_WAIT, STORAGE, "waiter_wait", "%")                                            \
+    X(STORAGE_WAITER_READ, STORAGE, "waiter_read", "B/s")                                          \
+    X(STORAGE_BUSY, STORAGE, "top_disk_busy", "%")                                                 \
+    X(STORAGE_LATENCY, STORAGE, "top_disk_latency", "ms")                                          \
+    X(TASK_READ, TASK, "read", "B/s")                                                              \
+    X(TASK_WRITE, TASK, "write", "B/s")                                                            \
+    X(TASK_WAIT, TASK, "io_wait", "%")                                                             \
+    X(DISK_READ, DISK, "read", "B/s")                                                              \
+    X(DISK_BUSY, DISK, "busy", "%")                                                                \
     X(DISK_LATENCY, DISK, "read_latency", "ms")
 
 #define AS_ENTITY_KIND(id, name) ENTITY_##id,

@@ -96,9 +96,11 @@ static void *start(const Intake *intake) {
 }
 
 static bool feed(void *state, Span bytes, GError **error) {
-    GString *json = g_string_append_len(((Notebook *)state)->json, bytes.start, (gssize)bytes.length);
+    GString *json =
+        g_string_append_len(((Notebook *)state)->json, bytes.start, (gssize)bytes.length);
     if (json->len > LIMIT_NOTEBOOK_BYTES)
-        g_set_error(error, PARSE_ERROR, PARSE_ERROR_LIMIT, "a notebook of more than %d MiB", LIMIT_NOTEBOOK_BYTES >> 20);
+        g_set_error(error, PARSE_ERROR, PARSE_ERROR_LIMIT, "a notebook of more than %d MiB",
+                    LIMIT_NOTEBOOK_BYTES >> 20);
     return json->len <= LIMIT_NOTEBOOK_BYTES;
 }
 
@@ -113,5 +115,11 @@ static void notebook_free(void *state) {
     g_free(state);
 }
 
-const Reader notebook_reader = {.name = "notebook", .title = "The saved outputs of a Jupyter notebook", .needs_text = true,
-    .sniff = sniff, .feed = feed, .start = start, .finish = finish, .free = notebook_free};
+const Reader notebook_reader = {.name = "notebook",
+                                .title = "The saved outputs of a Jupyter notebook",
+                                .needs_text = true,
+                                .sniff = sniff,
+                                .feed = feed,
+                                .start = start,
+                                .finish = finish,
+                                .free = notebook_free};

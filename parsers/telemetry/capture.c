@@ -11,7 +11,10 @@ enum {
 
 void *capture_new(const Intake *intake, size_t size) {
     Capture *capture = g_malloc0(size);
-    *capture = (Capture){.intake = intake, .now = NAN, .entities = entities_new(), .by_name = g_hash_table_new(g_str_hash, g_str_equal)};
+    *capture = (Capture){.intake = intake,
+                         .now = NAN,
+                         .entities = entities_new(),
+                         .by_name = g_hash_table_new(g_str_hash, g_str_equal)};
     return capture;
 }
 
@@ -68,11 +71,14 @@ bool capture_note_lone_time(Capture *capture, Span line) {
 Uptake capture_answer(Capture *capture, bool is_own, GError **error) {
     capture->lines_used += is_own;
     if (capture->samples >= LIMIT_MEASUREMENTS) {
-        g_set_error(error, PARSE_ERROR, PARSE_ERROR_LIMIT, "more than %d samples", LIMIT_MEASUREMENTS);
+        g_set_error(error, PARSE_ERROR, PARSE_ERROR_LIMIT, "more than %d samples",
+                    LIMIT_MEASUREMENTS);
         return RECORD_FAILED;
     }
-    const Entity *newest = capture->entities->len ? capture->entities->pdata[capture->entities->len - 1] : NULL;
-    if (newest && newest->kind == ENTITY_GPU && number_in_cell(span_of(newest->name), COMMA_IS_DECIMAL) >= LIMIT_GPUS) {
+    const Entity *newest =
+        capture->entities->len ? capture->entities->pdata[capture->entities->len - 1] : NULL;
+    if (newest && newest->kind == ENTITY_GPU &&
+        number_in_cell(span_of(newest->name), COMMA_IS_DECIMAL) >= LIMIT_GPUS) {
         g_set_error(error, PARSE_ERROR, PARSE_ERROR_LIMIT, "more than %d GPUs", LIMIT_GPUS);
         return RECORD_FAILED;
     }
@@ -84,7 +90,9 @@ static int in_order(gconstpointer left, gconstpointer right) {
     const Entity *a = *(Entity *const *)left;
     const Entity *b = *(Entity *const *)right;
     int by_length = (int)strlen(a->name) - (int)strlen(b->name);
-    return a->kind != b->kind ? (int)a->kind - (int)b->kind : by_length ? by_length : strcmp(a->name, b->name);
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind
+           : by_length        ? by_length
+                              : strcmp(a->name, b->name);
 }
 
 void capture_deliver(Capture *capture, const char *format, const char *assumed) {

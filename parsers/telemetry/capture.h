@@ -7,8 +7,8 @@
 typedef struct {
     const Intake *intake;
     Clock clock;
-    double now;          /* the latest timestamp, or NAN */
-    uint32_t number;     /* of the latest row or poll */
+    double now;      /* the latest timestamp, or NAN */
+    uint32_t number; /* of the latest row or poll */
     uint32_t lines_used;
     size_t samples;
     GPtrArray *entities;

@@ -37,7 +37,8 @@ static bool read_heading(Heading *heading, const Span *cells, size_t count) {
     if (busy < 0 || (place_of(cells, count, "r/s") < 0 && place_of(cells, count, "tps") < 0))
         return false;
     int latency = place_of(cells, count, "r_await");
-    *heading = (Heading){count, busy, latency >= 0 ? latency : place_of(cells, count, "await"), -1, 0};
+    *heading =
+        (Heading){count, busy, latency >= 0 ? latency : place_of(cells, count, "await"), -1, 0};
     for (size_t i = 0; heading->read < 0 && i < G_N_ELEMENTS(reads); i++) {
         heading->read = place_of(cells, count, reads[i].name);
         heading->read_unit = reads[i].bytes;
@@ -94,4 +95,10 @@ static bool finish(void *state, G_GNUC_UNUSED GError **error) {
     return true;
 }
 
-const Reader iostat_reader = {.name = "iostat", .title = "iostat -x", .knows = knows, .take = take, .start = start, .finish = finish, .free = capture_free};
+const Reader iostat_reader = {.name = "iostat",
+                              .title = "iostat -x",
+                              .knows = knows,
+                              .take = take,
+                              .start = start,
+                              .finish = finish,
+                              .free = capture_free};

@@ -44,7 +44,8 @@ static void split_row(Span line, Row *row) {
     row->count = span_split(line, ' ', row->words, MOST_WORDS);
     row->task = row->total = -1;
     for (int i = 0; i <= MOST_LEADING_WORDS && (size_t)i + AT_SWAP_IN <= row->count; i++) {
-        if (is_digit(word[i].start[0]) && is_priority(word[i + AT_PRIORITY]) && is_digit(word[i + AT_READ].start[0]))
+        if (is_digit(word[i].start[0]) && is_priority(word[i + AT_PRIORITY]) &&
+            is_digit(word[i + AT_READ].start[0]))
             row->task = i;
         if (span_is(word[i], "Total") && span_is(word[i + 1], "DISK"))
             row->total = i;
@@ -67,7 +68,8 @@ static float bytes_per_second(const Span *amount) {
     const char *prefix = strchr(prefixes, amount[1].start[0]);
     if (!prefix || !span_contains(amount[1], "/s"))
         return NAN;
-    return (float)(number_in_cell(amount[0], COMMA_IS_DECIMAL) * pow(1024, (double)(prefix - prefixes)));
+    return (float)(number_in_cell(amount[0], COMMA_IS_DECIMAL) *
+                   pow(1024, (double)(prefix - prefixes)));
 }
 
 static void begin_poll(Iotop *iotop) {
@@ -87,14 +89,16 @@ static void read_task(Iotop *iotop, const Span *word, size_t count, const char *
     iotop->any_wait |= value[TASK_WAIT] > 0;
     iotop->first_poll_is_busy |= poll == 0 && (value[TASK_READ] > 0 || value[TASK_WAIT] > 0);
     if (!isnan(value[TASK_READ]))
-        entity_set(iotop->storage, STORAGE_TASK_READ, poll, 0); /* measured, even if no task is kept */
+        entity_set(iotop->storage, STORAGE_TASK_READ, poll,
+                   0); /* measured, even if no task is kept */
     if (!(value[TASK_READ] > 0 || value[TASK_WRITE] > 0 || value[TASK_WAIT] > 0))
         return; /* without -o, nearly every row is such */
     capture_add(capture, ENTITY_TASK, word[0], &sample);
     Entity *task = capture_entity(capture, ENTITY_TASK, word[0]);
     size_t command = shows_wait ? AT_COMMAND : AT_SWAP_IN + 1;
     if (!task->label && command < count)
-        task->label = span_to_text(span_head(span_trim(span_between(word[command].start, line_end)), LONGEST_COMMAND));
+        task->label = span_to_text(
+            span_head(span_trim(span_between(word[command].start, line_end)), LONGEST_COMMAND));
 }
 
 static bool read_line(Iotop *iotop, Span line) {
@@ -105,7 +109,8 @@ static bool read_line(Iotop *iotop, Span line) {
         const Span *word = row.words + row.task;
         double before = capture->now;
         double id = number_in_cell(word[0], COMMA_IS_DECIMAL);
-        bool moved = capture_note_time(capture, span_between(row.words[0].start, word->start)) && capture->now != before;
+        bool moved = capture_note_time(capture, span_between(row.words[0].start, word->start)) &&
+                     capture->now != before;
         if (!iotop->storage || moved || id == iotop->first_id)
             begin_poll(iotop);
         iotop->first_id = isnan(iotop->first_id) ? id : iotop->first_id;
@@ -118,7 +123,8 @@ static bool read_line(Iotop *iotop, Span line) {
         entity_set(iotop->storage, STORAGE_READ, capture->number - 1, read);
         iotop->first_poll_is_busy |= capture->number == 1 && read > 0;
     }
-    return row.task >= 0 || span_contains(line, "DISK READ") || span_contains(line, "task_delayacct");
+    return row.task >= 0 || span_contains(line, "DISK READ") ||
+           span_contains(line, "task_delayacct");
 }
 
 static Uptake take(void *state, const Record *record, GError **error) {
@@ -140,4 +146,10 @@ static bool finish(void *state, G_GNUC_UNUSED GError **error) {
     return true;
 }
 
-const Reader iotop_reader = {.name = "iotop", .title = "iotop and iotop-c in batch mode", .knows = knows, .take = take, .start = start, .finish = finish, .free = capture_free};
+const Reader iotop_reader = {.name = "iotop",
+                             .title = "iotop and iotop-c in batch mode",
+                             .knows = knows,
+                             .take = take,
+                             .start = start,
+                             .finish = finish,
+                             .free = capture_free};

@@ -4,10 +4,10 @@
 #include "parsers/text/clock.h"
 
 enum {
- MASK_LENGTH = 18, /* "0x" and sixteen digits */
- MOST_CARDS = 16, /* a bare number below this is an index, and from it a temperature */
- HOTTEST_DEGREES = 110,
- LONGEST_FIGURE = 24,
+    MASK_LENGTH = 18, /* "0x" and sixteen digits */
+    MOST_CARDS = 16,  /* a bare number below this is an index, and from it a temperature */
+    HOTTEST_DEGREES = 110,
+    LONGEST_FIGURE = 24,
 };
 
 #include "parsers/text/number.h"
@@ -15,29 +15,29 @@ enum {
 #include <math.h>
 
 static const struct {
- List list;
- SmiColumn column;
+    List list;
+    SmiColumn column;
 } HEADINGS[] = {
-{LIST_SMI_TIME, {SMI_TIME, 0}},
-{LIST_SMI_INDEX, {SMI_INDEX, 0}},
-{LIST_SMI_IDENTIFIER, {SMI_IDENTIFIER, 0}},
-{LIST_SMI_NAME, {SMI_NAME, 0}},
-{LIST_SMI_DRIVER, {SMI_DRIVER, 0}},
-{LIST_SMI_UTIL, {GPU_UTIL, 0}},
-{LIST_SMI_MEMORY_USED, {GPU_MEMORY_USED, 0}},
-{LIST_SMI_MEMORY_TOTAL, {GPU_MEMORY_TOTAL, 0}},
-{LIST_SMI_MEMORY_FREE, {SMI_MEMORY_FREE, 0}},
-{LIST_SMI_TEMPERATURE, {GPU_TEMPERATURE, 0}},
-{LIST_SMI_POWER, {GPU_POWER, 0}},
-{LIST_SMI_POWER_LIMIT, {GPU_POWER_LIMIT, 0}},
-{LIST_SMI_CLOCK, {GPU_CLOCK, 0}},
-{LIST_SMI_CLOCK_MAX, {GPU_CLOCK_MAX, 0}},
-{LIST_SMI_REASONS, {GPU_REASONS, 0}},
-{LIST_SMI_POWER_CAP, {SMI_REASON_FLAG, REASON_POWER_CAP}},
-{LIST_SMI_HARDWARE, {SMI_REASON_FLAG, REASON_HARDWARE}},
-{LIST_SMI_SOFT_THERMAL, {SMI_REASON_FLAG, REASON_SOFT_THERMAL}},
-{LIST_SMI_HARD_THERMAL, {SMI_REASON_FLAG, REASON_HARD_THERMAL}},
-{LIST_SMI_POWER_BRAKE, {SMI_REASON_FLAG, REASON_POWER_BRAKE}},
+    {LIST_SMI_TIME, {SMI_TIME, 0}},
+    {LIST_SMI_INDEX, {SMI_INDEX, 0}},
+    {LIST_SMI_IDENTIFIER, {SMI_IDENTIFIER, 0}},
+    {LIST_SMI_NAME, {SMI_NAME, 0}},
+    {LIST_SMI_DRIVER, {SMI_DRIVER, 0}},
+    {LIST_SMI_UTIL, {GPU_UTIL, 0}},
+    {LIST_SMI_MEMORY_USED, {GPU_MEMORY_USED, 0}},
+    {LIST_SMI_MEMORY_TOTAL, {GPU_MEMORY_TOTAL, 0}},
+    {LIST_SMI_MEMORY_FREE, {SMI_MEMORY_FREE, 0}},
+    {LIST_SMI_TEMPERATURE, {GPU_TEMPERATURE, 0}},
+    {LIST_SMI_POWER, {GPU_POWER, 0}},
+    {LIST_SMI_POWER_LIMIT, {GPU_POWER_LIMIT, 0}},
+    {LIST_SMI_CLOCK, {GPU_CLOCK, 0}},
+    {LIST_SMI_CLOCK_MAX, {GPU_CLOCK_MAX, 0}},
+    {LIST_SMI_REASONS, {GPU_REASONS, 0}},
+    {LIST_SMI_POWER_CAP, {SMI_REASON_FLAG, REASON_POWER_CAP}},
+    {LIST_SMI_HARDWARE, {SMI_REASON_FLAG, REASON_HARDWARE}},
+    {LIST_SMI_SOFT_THERMAL, {SMI_REASON_FLAG, REASON_SOFT_THERMAL}},
+    {LIST_SMI_HARD_THERMAL, {SMI_REASON_FLAG, REASON_HARD_THERMAL}},
+    {LIST_SMI_POWER_BRAKE, {SMI_REASON_FLAG, REASON_POWER_BRAKE}},
 };
 
 static char separator_of(Span line) {
@@ -63,7 +63,8 @@ static int look_up(const Catalog *catalog, Span heading, SmiColumn *column) {
     }
     g_string_replace(name, "throttlereasons", "eventreasons", 1);
     for (size_t length = name->len; length > 0; length--) {
-        if (length < name->len && !catalog_lists(catalog, LIST_SMI_UNITS, span_of(name->str + length)))
+        if (length < name->len &&
+            !catalog_lists(catalog, LIST_SMI_UNITS, span_of(name->str + length)))
             continue;
         for (size_t i = 0; i < G_N_ELEMENTS(HEADINGS); i++) {
             int place = catalog_place(catalog, HEADINGS[i].list, (Span){name->str, length});
@@ -77,7 +78,8 @@ static int look_up(const Catalog *catalog, Span heading, SmiColumn *column) {
 }
 
 bool smi_columns_from_header(SmiColumns *columns, Lexicon lexicon, Span line) {
-    if (is_digit(span_trim(line).start[0]) || !lexicon_finds(lexicon, WORD_GPU_HEADING, line) || lexicon_finds(lexicon, WORD_NOT_TELEMETRY, line))
+    if (is_digit(span_trim(line).start[0]) || !lexicon_finds(lexicon, WORD_GPU_HEADING, line) ||
+        lexicon_finds(lexicon, WORD_NOT_TELEMETRY, line))
         return false;
     Span cells[SMI_MOST_COLUMNS];
     SmiColumns found = {.separator = separator_of(line)};
@@ -127,9 +129,7 @@ static int meaning_by_unit(Lexicon lexicon, Span cell, const bool *taken) {
         return SMI_TIME;
     const char *end = number_scan(cell, COMMA_IS_DECIMAL, &number);
     if (!end)
-        return lexicon_finds(lexicon, WORD_GPU_MODEL, cell)
-                   ? SMI_NAME
-                   : SMI_IGNORED;
+        return lexicon_finds(lexicon, WORD_GPU_MODEL, cell) ? SMI_NAME : SMI_IGNORED;
     Span unit = span_trim(span_between(end, span_end(cell)));
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
         if (span_is(unit, units[i].unit) && *end == ' ')
@@ -140,12 +140,13 @@ static int meaning_by_unit(Lexicon lexicon, Span cell, const bool *taken) {
     if (!isnan(clock_from_unix(number.value)))
         return SMI_TIME;
     return number.quantum != 1 || number.value > HOTTEST_DEGREES ? SMI_IGNORED
-           : number.value < MOST_CARDS                       ? SMI_INDEX
-                                                     : GPU_TEMPERATURE;
+           : number.value < MOST_CARDS                           ? SMI_INDEX
+                                                                 : GPU_TEMPERATURE;
 }
 
 bool smi_columns_from_units(SmiColumns *columns, Lexicon lexicon, Span line) {
-    if (!(span_contains(line, " %") || span_contains(line, " M") || span_contains(line, " W")) || lexicon_finds(lexicon, WORD_NOT_TELEMETRY, line))
+    if (!(span_contains(line, " %") || span_contains(line, " M") || span_contains(line, " W")) ||
+        lexicon_finds(lexicon, WORD_NOT_TELEMETRY, line))
         return false;
     Span cells[SMI_MOST_COLUMNS];
     SmiColumns found = {.separator = separator_of(line)};
@@ -168,8 +169,8 @@ bool smi_row_is_ambiguous(Span line) {
     size_t count = smi_split(line, ',', cells);
     size_t numbers = 0;
     for (size_t c = 0; c < count; c++)
-        numbers += cells[c].length > 0 && cells[c].length < LONGEST_FIGURE && is_digit(cells[c].start[0]) &&
-                   is_digit(span_end(cells[c])[-1]);
+        numbers += cells[c].length > 0 && cells[c].length < LONGEST_FIGURE &&
+                   is_digit(cells[c].start[0]) && is_digit(span_end(cells[c])[-1]);
     return numbers >= 3 && numbers + 1 >= count && is_digit(span_trim(line).start[0]) &&
            span_contains(line, ", ");
 }

@@ -31,7 +31,8 @@ typedef struct {
 
 static bool knows(Lexicon lexicon, Span line) {
     SmiColumns columns;
-    return smi_columns_from_header(&columns, lexicon, line) || smi_columns_from_units(&columns, lexicon, line) || smi_row_is_ambiguous(line);
+    return smi_columns_from_header(&columns, lexicon, line) ||
+           smi_columns_from_units(&columns, lexicon, line) || smi_row_is_ambiguous(line);
 }
 
 static void *start(const Intake *intake) {
@@ -69,7 +70,8 @@ static double time_in(Capture *capture, Span cell) {
 }
 
 static void add_reasons(Sample *sample, guint64 bits) {
-    sample->value[GPU_REASONS] = (float)((guint64)fmaxf(sample->value[GPU_REASONS], 0) | (bits & KNOWN_REASONS));
+    sample->value[GPU_REASONS] =
+        (float)((guint64)fmaxf(sample->value[GPU_REASONS], 0) | (bits & KNOWN_REASONS));
 }
 
 static void read_cell(SmiCsv *csv, SmiColumn column, Span cell, Row *row, uint32_t line) {
@@ -143,7 +145,8 @@ static bool read_row(SmiCsv *csv, const Record *record) {
     size_t extra = count == csv->columns.count + 1 && !isnan(time_in(capture, cells[0]));
     if (count - extra != csv->columns.count)
         return false;
-    Row row = {sample_blank(extra ? time_in(capture, cells[0]) : capture->now, capture->number + 1), NAN, NAN, 0};
+    Row row = {sample_blank(extra ? time_in(capture, cells[0]) : capture->now, capture->number + 1),
+               NAN, NAN, 0};
     for (size_t c = 0; c < csv->columns.count; c++)
         read_cell(csv, csv->columns.at[c], cells[c + extra], &row, record->line);
     complete_memory(&row, csv->has_header);
@@ -180,7 +183,8 @@ static bool read_line(SmiCsv *csv, const Record *record) {
 /* The capture was killed while it wrote the row, so its last number may have lost digits. */
 static bool is_cut(const SmiCsv *csv, const Record *record) {
     const size_t usual_variation = 2;
-    return record->cut_short && record->text.length + usual_variation < csv->last_length && csv->capture.number > 1 && is_digit(span_end(record->text)[-1]);
+    return record->cut_short && record->text.length + usual_variation < csv->last_length &&
+           csv->capture.number > 1 && is_digit(span_end(record->text)[-1]);
 }
 
 static Uptake take(void *state, const Record *record, GError **error) {
@@ -203,8 +207,11 @@ static bool finish(void *state, GError **error) {
     }
     if (entity_length(csv->unindexed) > 0)
         smi_deal_by_position(&csv->capture, csv->unindexed, csv->block_starts, csv->names);
-    capture_deliver(&csv->capture, smi_csv_reader.name,
-                    csv->has_header ? NULL : "no header, so columns were told by their units; the first % is taken as GPU use");
+    capture_deliver(
+        &csv->capture, smi_csv_reader.name,
+        csv->has_header
+            ? NULL
+            : "no header, so columns were told by their units; the first % is taken as GPU use");
     return true;
 }
 
@@ -217,4 +224,10 @@ static void smi_csv_free(void *state) {
     capture_free(csv);
 }
 
-const Reader smi_csv_reader = {.name = "nvidia-smi-csv", .title = "nvidia-smi --query-gpu, as CSV", .knows = knows, .take = take, .start = start, .finish = finish, .free = smi_csv_free};
+const Reader smi_csv_reader = {.name = "nvidia-smi-csv",
+                               .title = "nvidia-smi --query-gpu, as CSV",
+                               .knows = knows,
+                               .take = take,
+                               .start = start,
+                               .finish = finish,
+                               .free = smi_csv_free};

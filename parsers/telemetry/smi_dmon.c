@@ -38,7 +38,8 @@ static bool read_heading(Heading *heading, Span line) {
     if (line.start[0] != '#' || span_contains(line, "command")) /* pmon lists processes */
         return false;
     Span cells[MOST_COLUMNS];
-    Heading found = {.count = span_split((Span){line.start + 1, line.length - 1}, ' ', cells, MOST_COLUMNS)};
+    Heading found = {
+        .count = span_split((Span){line.start + 1, line.length - 1}, ' ', cells, MOST_COLUMNS)};
     bool names_gpu = false;
     bool measures = false;
     for (size_t c = 0; c < found.count; c++) {
@@ -68,7 +69,8 @@ static bool read_line(Dmon *dmon, Span line) {
     Span cells[MOST_COLUMNS];
     if (!is_digit(line.start[0]) || span_split(line, ' ', cells, MOST_COLUMNS) != heading->count)
         return false;
-    Sample sample = sample_blank(capture_note_time(capture, line) ? capture->now : NAN, ++capture->number);
+    Sample sample =
+        sample_blank(capture_note_time(capture, line) ? capture->now : NAN, ++capture->number);
     double index = 0;
     for (size_t c = 0; c < heading->count; c++) {
         double value = number_in_cell(cells[c], COMMA_IS_DECIMAL);
@@ -92,4 +94,10 @@ static bool finish(void *state, G_GNUC_UNUSED GError **error) {
     return true;
 }
 
-const Reader smi_dmon_reader = {.name = "nvidia-smi-dmon", .title = "nvidia-smi dmon", .knows = knows, .take = take, .start = start, .finish = finish, .free = capture_free};
+const Reader smi_dmon_reader = {.name = "nvidia-smi-dmon",
+                                .title = "nvidia-smi dmon",
+                                .knows = knows,
+                                .take = take,
+                                .start = start,
+                                .finish = finish,
+                                .free = capture_free};

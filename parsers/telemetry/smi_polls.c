@@ -32,7 +32,9 @@ static guint usual_length(const GArray *starts, guint count) {
     guint agreeing = 0;
     for (guint b = 0; b < starts->len; b++)
         agreeing += lengths[b] == usual;
-    return starts->len >= 2 && usual <= MOST_CARDS && agreeing >= AGREEING_SHARE * starts->len ? (guint)usual : 0;
+    return starts->len >= 2 && usual <= MOST_CARDS && agreeing >= AGREEING_SHARE * starts->len
+               ? (guint)usual
+               : 0;
 }
 
 /* The shortest cycle in which GPUs of different models repeat. */
@@ -48,7 +50,8 @@ static guint name_cycle(const GArray *names) {
     return 1;
 }
 
-void smi_deal_by_position(Capture *capture, const Entity *rows, GArray *starts, const GArray *names) {
+void smi_deal_by_position(Capture *capture, const Entity *rows, GArray *starts,
+                          const GArray *names) {
     guint gpus = usual_length(starts, entity_length(rows));
     if (gpus == 0) {
         find_polls(rows->clocks, starts);

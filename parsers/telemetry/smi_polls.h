@@ -5,4 +5,5 @@
 
 /* Deals `rows` out to the capture's GPUs. `starts` (of guint, and changed) has the first row after
  * each header; `names` (of guint) a hash of each row's GPU model. */
-void smi_deal_by_position(Capture *capture, const Entity *rows, GArray *starts, const GArray *names);
+void smi_deal_by_position(Capture *capture, const Entity *rows, GArray *starts,
+                          const GArray *names);

@@ -4,11 +4,12 @@
 
 enum {
     MOST_WORDS = 16,
-    LEAST_PART_OF_FILE = 3 /* tables that fill less than a third are a log's, though it has no steps */
+    LEAST_PART_OF_FILE =
+        3 /* tables that fill less than a third are a log's, though it has no steps */
 };
 
-/* No table that a training script draws has so wide a first column. */
-static const char RULE[] = "+-----------------------------";
+/* Few tables that a training script draws have so wide a column. */
+static const char RULE[] = "-----------------------------+";
 
 typedef struct {
     Capture capture;
@@ -46,7 +47,8 @@ static void read_name(SmiTable *table, Span cell, uint32_t line) {
     size_t count = span_split(cell, ' ', words, MOST_WORDS);
     if (count >= 3 && is_digit(words[0].start[0])) {
         table->gpu = number_in_cell(words[0], COMMA_IS_DECIMAL);
-        facts_add(table->capture.intake->source->facts, "gpu", span_between(words[1].start, span_end(words[count - 2])), line);
+        facts_add(table->capture.intake->source->facts, "gpu",
+                  span_between(words[1].start, span_end(words[count - 2])), line);
     }
 }
 
@@ -54,10 +56,9 @@ static void read_versions(GArray *facts, Span banner, uint32_t line) {
     Span words[MOST_WORDS];
     size_t count = span_split(banner, ' ', words, MOST_WORDS);
     for (size_t i = 0; i + 2 < count; i++) {
-        if (span_is(words[i], "Driver"))
-            facts_add(facts, "driver", words[i + 2], line);
-        if (span_is(words[i], "CUDA"))
-            facts_add(facts, "cuda", words[i + 2], line);
+        bool of_driver = span_is(words[i], "Driver") || span_is(words[i], "KMD"); /* from 610 */
+        if (span_is(words[i + 1], "Version:"))
+            facts_add(facts, of_driver ? "driver" : "cuda", words[i + 2], line);
     }
 }
 
@@ -68,7 +69,9 @@ static void read_figures(SmiTable *table, const Span *cells) {
     float *value = sample.value;
     value[GPU_TEMPERATURE] = figure_before(cells[1], "C", 0);
     value[GPU_POWER_LIMIT] = figure_before(cells[1], "W", 1);
-    value[GPU_POWER] = isnan(value[GPU_POWER_LIMIT]) && !span_contains(cells[1], "W /") ? NAN : figure_before(cells[1], "W", 0);
+    value[GPU_POWER] = isnan(value[GPU_POWER_LIMIT]) && !span_contains(cells[1], "W /")
+                           ? NAN
+                           : figure_before(cells[1], "W", 0);
     value[GPU_MEMORY_USED] = figure_before(cells[2], "MiB", 0);
     value[GPU_MEMORY_TOTAL] = figure_before(cells[2], "MiB", 1);
     value[GPU_UTIL] = figure_before(cells[3], "%", 0);
@@ -82,7 +85,8 @@ static bool read_line(SmiTable *table, const Record *record) {
     Span cells[MOST_WORDS];
     size_t count = span_split(record->text, '|', cells, MOST_WORDS);
     if (count < 3)
-        return span_contains(record->text, RULE) || capture_note_lone_time(&table->capture, record->text);
+        return span_contains(record->text, RULE) ||
+               capture_note_lone_time(&table->capture, record->text);
     bool banner = span_contains(cells[1], "NVIDIA-SMI");
     bool boxed = cells[0].length == 0 && cells[count - 1].length == 0;
     if (banner)
@@ -91,7 +95,8 @@ static bool read_line(SmiTable *table, const Record *record) {
         read_name(table, cells[1], record->line);
     if (count >= 4 && span_contains(cells[2], "MiB /"))
         read_figures(table, cells);
-    return banner || holds_figures(record->text) || (boxed && (table->inside || record->index == 1));
+    return banner || holds_figures(record->text) ||
+           (boxed && (table->inside || record->index == 1));
 }
 
 static Uptake take(void *state, const Record *record, GError **error) {
@@ -109,4 +114,10 @@ static bool finish(void *state, G_GNUC_UNUSED GError **error) {
     return true;
 }
 
-const Reader smi_table_reader = {.name = "nvidia-smi-table", .title = "The plain nvidia-smi table, in a loop", .knows = knows, .take = take, .start = start, .finish = finish, .free = capture_free};
+const Reader smi_table_reader = {.name = "nvidia-smi-table",
+                                 .title = "The plain nvidia-smi table, in a loop",
+                                 .knows = knows,
+                                 .take = take,
+                                 .start = start,
+                                 .finish = finish,
+                                 .free = capture_free};

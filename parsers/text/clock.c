@@ -200,7 +200,8 @@ static bool read_time(const char *line, const char *colon, const char *end, Stam
 /* With no date, a time of day has seconds and a two-digit hour. */
 static bool is_time_of_day(const char *line, const Stamp *stamp) {
     bool twelve_hour = (span_end(stamp->text)[-1] | 0x20) == 'm';
-    return stamp->quantum <= 1 && (stamp->text.start[1] != ':' || twelve_hour || stamp->text.start == line);
+    return stamp->quantum <= 1 &&
+           (stamp->text.start[1] != ':' || twelve_hour || stamp->text.start == line);
 }
 
 bool stamp_find(Span line, Stamp *stamp) {

@@ -25,7 +25,8 @@ typedef struct {
     double quantum;
 } Stamp;
 
-/* Finds the first timestamp in `line`. For a log's line, use lexicon_stamp: "eta: 17:21:16" is taken here. */
+/* Finds the first timestamp in `line`. For a log's line, use lexicon_stamp: "eta: 17:21:16" is
+ * taken here. */
 bool stamp_find(Span line, Stamp *stamp);
 
 /* Turns one file's stamps into a clock that runs on across midnight and New Year. Zero it first. */

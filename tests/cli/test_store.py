@@ -1,4 +1,5 @@
 """The lasting store: history, queries, merging, and surviving accidents."""
+import contextlib
 import gzip
 import json
 import os
@@ -232,6 +233,51 @@ def test_a_strangers_file_and_a_newer_store_are_refused_untouched():
         assert reason in scan(SAMPLES, store=name, status=2).stderr
         assert name in run("merge", "--db", "all.db", name, status=2).stderr
         assert Path(name).read_bytes() == before
+
+
+def views_of(path, columns):
+    with contextlib.closing(sqlite3.connect(path)) as store:
+        return {view: sorted(store.execute(f"SELECT {names} FROM {view}"), key=repr)
+                for view, names in columns.items()}
+
+
+def test_a_version_1_store_keeps_every_row_of_every_view():
+    shutil.copy(DATA / "store-1.db", "runs.db")
+    with contextlib.closing(sqlite3.connect("runs.db")) as store:
+        views = [name for (name,) in store.execute(
+            "SELECT name FROM sqlite_master WHERE type = 'view'")]
+        columns = {view: ", ".join(row[1] for row in store.execute(f"PRAGMA table_info({view})"))
+                   for view in views}
+    before = views_of("runs.db", columns)
+    assert before["gpu_samples"] and before["io_samples"]
+    run("history", "--db", "runs.db")
+    assert query("PRAGMA user_version") == [(2,)]
+    assert views_of("runs.db", columns) == before
+    run("reanalyse", "--db", "runs.db")
+    for view in ("steps", "gpu_samples", "io_samples"):
+        assert views_of("runs.db", columns)[view] == before[view]
+
+
+def test_migrated_tracks_are_those_of_a_fresh_scan():
+    tracks = ("SELECT DISTINCT kind, measure, unit FROM tracks WHERE kind IN ('gpu', 'storage') "
+              "ORDER BY 1, 2")
+    shutil.copy(DATA / "store-1.db", "runs.db")
+    run("history", "--db", "runs.db")
+    migrated = query(tracks)
+    os.remove("runs.db")
+    scan(SAMPLES)
+    assert migrated and set(migrated) <= set(query(tracks))
+
+
+def test_deleting_a_run_leaves_no_row_of_it():
+    scan(SAMPLES)
+    with contextlib.closing(sqlite3.connect("runs.db")) as store:
+        tables = [name for (name,) in store.execute(
+            "SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c "
+            "WHERE t.type = 'table' AND c.name = 'run_id'")]
+        store.execute("DELETE FROM run")
+        assert "sample_chunk" in tables
+        assert [name for name in tables if store.execute(f"SELECT 1 FROM {name}").fetchone()] == []
 
 
 def test_the_version_1_store_opens():

@@ -159,16 +159,17 @@ static void simulate_steps(const Scenario *scenario, GRand *random, Timeline *ti
 
 /* The fault shows in each sample with a chance that makes `strength` the ratio of bad to good. */
 static void simulate_telemetry(const Scenario *scenario, GRand *random, GPtrArray *entities) {
- Entity *card = entity_new(ENTITY_GPU, "", "0");
- Entity *storage = entity_new(ENTITY_STORAGE, "", "");
- g_ptr_array_add(entities, card);
- g_ptr_array_add(entities, storage);
+    Entity *card = entity_new(ENTITY_GPU, "", "0");
+    Entity *storage = entity_new(ENTITY_STORAGE, "", "");
+    g_ptr_array_add(entities, card);
+    g_ptr_array_add(entities, storage);
     for (int i = 0; i < SAMPLES; i++) {
         Fault fault = g_rand_double(random) < scenario->strength / (1 + scenario->strength)
                           ? scenario->fault
                           : FAULT_NONE;
         Sample sample = sample_blank(NAN, (uint32_t)i + 1);
-        sample.value[GPU_REASONS] = fault == FAULT_GPU_THROTTLE ? REASON_SOFT_THERMAL : REASON_POWER_CAP;
+        sample.value[GPU_REASONS] =
+            fault == FAULT_GPU_THROTTLE ? REASON_SOFT_THERMAL : REASON_POWER_CAP;
         sample.value[GPU_UTIL] =
             fault == FAULT_GPU_IDLE ? 0 : (float)g_rand_int_range(random, 90, 101);
         sample.value[GPU_CLOCK] =
@@ -176,9 +177,9 @@ static void simulate_telemetry(const Scenario *scenario, GRand *random, GPtrArra
         sample.value[GPU_MEMORY_TOTAL] = 24576;
         sample.value[GPU_MEMORY_USED] = fault == FAULT_GPU_MEMORY ? 24400 : 20000;
         sample.value[GPU_POWER] = fault == FAULT_GPU_MEMORY ? 120 : 330;
-sample.value[STORAGE_WAITERS] = fault == FAULT_DISK_WAIT ? WORKERS : 0;
-entity_append(card, &sample);
-entity_append(storage, &sample);
+        sample.value[STORAGE_WAITERS] = fault == FAULT_DISK_WAIT ? WORKERS : 0;
+        entity_append(card, &sample);
+        entity_append(storage, &sample);
     }
 }
 

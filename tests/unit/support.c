@@ -40,6 +40,6 @@ Run *run_from_source(Source *source) {
         run->timeline = g_steal_pointer(&source->timeline);
     }
     g_ptr_array_extend_and_steal(run->entities, source->entities);
- source->entities = entities_new();
+    source->entities = entities_new();
     return run;
 }
