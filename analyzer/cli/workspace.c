@@ -47,7 +47,8 @@ Workspace *workspace_new(const Options *options, GError **error) {
         return NULL;
     workspace->analysis = name_analysis(options, workspace->knowledge);
     workspace->scanner = (Scanner){
-        .saver = {.catalog = workspace->knowledge->catalog, .analysis = workspace->analysis,
+        .saver = {.catalog = workspace->knowledge->catalog,
+                  .analysis = workspace->analysis,
                   .keep_details = options->db || outputs_need_details(workspace->outputs)},
         .reading = {workspace->knowledge->catalog, workspace->pattern, workspace->bar,
                     options->steps_per_epoch},

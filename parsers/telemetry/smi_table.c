@@ -91,7 +91,7 @@ static bool read_line(SmiTable *table, const Record *record) {
     bool boxed = cells[0].length == 0 && cells[count - 1].length == 0;
     if (banner)
         read_versions(table->capture.intake->source->facts, cells[1], record->line);
-    if (count >= 4 && span_contains(cells[2], ":00.0"))
+    if (count >= 4 && span_contains(cells[2], ":"))
         read_name(table, cells[1], record->line);
     if (count >= 4 && span_contains(cells[2], "MiB /"))
         read_figures(table, cells);

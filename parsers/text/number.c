@@ -145,8 +145,8 @@ static bool parse_plain(Span text, Number *number) {
 
 bool number_parse(Span text, CommaRole comma, Number *number) {
     const size_t longest_plain = 10; /* so that nothing overflows */
-    if (text.length > 0 && text.length <= longest_plain && is_digit(text.start[0]) &&
-        parse_plain(text, number))
+    if (text.length > 0 && text.length <= longest_plain && comma != ANY_MARK_GROUPS_THOUSANDS &&
+        is_digit(text.start[0]) && parse_plain(text, number))
         return true;
     const char *end = span_end(text);
     const char *at = skip_padding(text.start, end);

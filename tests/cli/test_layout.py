@@ -39,7 +39,6 @@ def test_no_files_include_each_other_in_a_circle():
     assert circle(module_of) is None
 
 
-@pytest.mark.xfail(reason="analyzer/runs and analyzer/detect include each other")
 def test_no_folders_include_each_other_in_a_circle():
     assert circle(folder_of) is None
 

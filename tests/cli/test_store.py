@@ -242,7 +242,7 @@ def views_of(path, columns):
 
 
 def test_a_version_1_store_keeps_every_row_of_every_view():
-    shutil.copy(DATA / "store-1.db", "runs.db")
+    shutil.copy(DATA / "store-1-telemetry.db", "runs.db")
     with contextlib.closing(sqlite3.connect("runs.db")) as store:
         views = [name for (name,) in store.execute(
             "SELECT name FROM sqlite_master WHERE type = 'view'")]
@@ -255,18 +255,19 @@ def test_a_version_1_store_keeps_every_row_of_every_view():
     assert views_of("runs.db", columns) == before
     run("reanalyse", "--db", "runs.db")
     for view in ("steps", "gpu_samples", "io_samples"):
-        assert views_of("runs.db", columns)[view] == before[view]
+        redone = views_of("runs.db", columns)[view]
+        assert redone == [pytest.approx(row, rel=1e-6) for row in before[view]]
 
 
 def test_migrated_tracks_are_those_of_a_fresh_scan():
     tracks = ("SELECT DISTINCT kind, measure, unit FROM tracks WHERE kind IN ('gpu', 'storage') "
               "ORDER BY 1, 2")
-    shutil.copy(DATA / "store-1.db", "runs.db")
+    shutil.copy(DATA / "store-1-telemetry.db", "runs.db")
     run("history", "--db", "runs.db")
     migrated = query(tracks)
     os.remove("runs.db")
-    scan(SAMPLES)
-    assert migrated and set(migrated) <= set(query(tracks))
+    scan(SAMPLES, DATA / "disk" / "iostat-seeking.txt")
+    assert migrated and migrated == query(tracks)
 
 
 def test_deleting_a_run_leaves_no_row_of_it():

@@ -12,13 +12,20 @@ static void numbers_keep_their_last_digit(G_GNUC_UNUSED void **state) {
         CommaRole comma;
         double value, quantum;
     } cases[] = {
-        {"0.250", COMMA_IS_DECIMAL, 0.25, 0.001},   {"0,25", COMMA_GROUPS_THOUSANDS, 0.25, 0.01},
-        {"5,500", COMMA_GROUPS_THOUSANDS, 5500, 1}, {"5,500", COMMA_IS_DECIMAL, 5.5, 0.001},
-        {"1,234.5", COMMA_IS_DECIMAL, 1234.5, 0.1}, {"1.234,5", COMMA_IS_DECIMAL, 1234.5, 0.1},
-        {"1.23k", COMMA_IS_DECIMAL, 1230, 10},      {"2.5e-03", COMMA_IS_DECIMAL, 0.0025, 0.0001},
-        {"27:46:40", COMMA_IS_DECIMAL, 100000, 1},  {"1m 30s", COMMA_IS_DECIMAL, 90, 1},
-        {"145us", COMMA_IS_DECIMAL, 145e-6, 1e-6},  {"1 day, 0:00:02", COMMA_IS_DECIMAL, 86402, 1},
-{"1.234", ANY_MARK_GROUPS_THOUSANDS, 1234, 1}, {"24'564", ANY_MARK_GROUPS_THOUSANDS, 24564, 1},
+        {"0.250", COMMA_IS_DECIMAL, 0.25, 0.001},
+        {"0,25", COMMA_GROUPS_THOUSANDS, 0.25, 0.01},
+        {"5,500", COMMA_GROUPS_THOUSANDS, 5500, 1},
+        {"5,500", COMMA_IS_DECIMAL, 5.5, 0.001},
+        {"1,234.5", COMMA_IS_DECIMAL, 1234.5, 0.1},
+        {"1.234,5", COMMA_IS_DECIMAL, 1234.5, 0.1},
+        {"1.23k", COMMA_IS_DECIMAL, 1230, 10},
+        {"2.5e-03", COMMA_IS_DECIMAL, 0.0025, 0.0001},
+        {"27:46:40", COMMA_IS_DECIMAL, 100000, 1},
+        {"1m 30s", COMMA_IS_DECIMAL, 90, 1},
+        {"145us", COMMA_IS_DECIMAL, 145e-6, 1e-6},
+        {"1 day, 0:00:02", COMMA_IS_DECIMAL, 86402, 1},
+        {"1.234", ANY_MARK_GROUPS_THOUSANDS, 1234, 1},
+        {"24'564", ANY_MARK_GROUPS_THOUSANDS, 24564, 1},
     };
     Number number;
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -46,7 +53,8 @@ static void a_labelled_length_is_no_timestamp(void **state) {
     Lexicon lexicon = {((const Knowledge *)*state)->catalog, matcher};
     Stamp stamp;
     assert_false(lexicon_stamp(lexicon, span_of("iter 5 eta: 17:21:16 loss 0.3"), &stamp));
-    assert_true(lexicon_stamp(lexicon, span_of("iter 5 eta: 17:21:16, now it is at 10:00:01"), &stamp));
+    assert_true(
+        lexicon_stamp(lexicon, span_of("iter 5 eta: 17:21:16, now it is at 10:00:01"), &stamp));
     assert_near(stamp.time_of_day, 36001, 0);
 }
 
@@ -107,7 +115,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(numbers_keep_their_last_digit),
                                        cmocka_unit_test(dates_in_any_spelling_agree),
                                        cmocka_unit_test(a_labelled_length_is_no_timestamp),
-cmocka_unit_test(clocks_run_on_across_midnight),
+                                       cmocka_unit_test(clocks_run_on_across_midnight),
                                        cmocka_unit_test(figures_read_as_people_say_them),
                                        cmocka_unit_test(templates_write_strings_as_code)};
     return cmocka_run_group_tests(tests, load_knowledge, free_knowledge);
