@@ -6,6 +6,7 @@ import io
 import json
 import lzma
 import os
+import shutil
 import subprocess
 
 import logs
@@ -63,9 +64,26 @@ def test_standard_input():
     assert only_run("-", input=LOG)["steps"] == 400
 
 
-def test_the_locale_changes_nothing():
-    german = os.environ | {"LC_ALL": "de_DE.UTF-8", "LANG": "de_DE.UTF-8", "TZ": "Asia/Tokyo"}
-    assert report(SAMPLES, env=german) == report(SAMPLES)
+def comma_locale():
+    """The environment of a locale that writes 0,5. It is built here, as few systems have one."""
+    codes = "".join(f"<U{code:04X}> \\x{code:02x}\n" for code in range(128))
+    write("ascii", f"<code_set_name> ANSI_X3.4-1968\nCHARMAP\n{codes}END CHARMAP\n")
+    write("numbers", 'LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\ngrouping 3\n'
+                     "END LC_NUMERIC\n")
+    subprocess.run(["localedef", "--force", "-f", "./ascii", "-i", "./numbers", "./comma"],
+                   capture_output=True)  # it complains of the categories that are left out
+    environment = os.environ | {"LOCPATH": os.getcwd(), "LC_ALL": "comma"}
+    assert subprocess.check_output(["printf", "%.1f", "1"], env=environment) == b"1,0"
+    return environment
+
+
+@pytest.mark.skipif(not shutil.which("localedef"), reason="needs glibc's localedef")
+@pytest.mark.parametrize("form", ["md", "json", "csv"])
+def test_the_locale_and_the_time_zone_change_nothing(form):
+    abroad = comma_locale() | {"TZ": "JST-9"}
+    at_home = os.environ | {"LC_ALL": "C", "TZ": "UTC0"}
+    same = report("-f", form, SAMPLES, env=abroad) == report("-f", form, SAMPLES, env=at_home)
+    assert same  # a diff of reports this long would take minutes
 
 
 def test_the_report_states_what_was_inferred_and_skipped():
