@@ -29,8 +29,8 @@ HEADERS := $(wildcard parsers/*.h parsers/*/*.h rules/*.h analyzer/*/*.h tests/*
 SCRIPTS := .ci/run $(wildcard analyzer/*/*.sh analyzer/*/*.bash tests/*/*.sh)
 SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
-.PHONY: all deps dev-deps demo test unit-test cli-test sanitize lint tidy format calibrate bench \
-	fuzz fresh-roots oldest install uninstall dist bundle clean
+.PHONY: all deps dev-deps demo test unit-test cli-test sanitize lint tidy format figures calibrate \
+	bench fuzz fresh-roots oldest install uninstall dist bundle clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -98,6 +98,9 @@ $(BUILD)/tidy/%.ok: %.c $(HEADERS) .clang-tidy | $(FIRST)
 
 format:
 	@clang-format -i $(SOURCES) $(TEST_SOURCES) $(HEADERS)
+
+figures: $(BUILD)/tests/unit/test_figures
+	$< --write
 
 calibrate: $(BUILD)/tests/unit/test_calibration
 	$< --measure

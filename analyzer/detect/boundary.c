@@ -1,26 +1,32 @@
 /* A wait as each epoch starts. */
 #include "analyzer/detect/detectors.h"
+#include "analyzer/detect/spike_set.h"
+
+enum {
+    LEAST_WAITS = 2 /* one is a stall, or warm-up */
+};
 
 /* A starved loader's first batch takes one whole round of its workers, give or take this. */
 static const double FIRST_BATCH_ALLOWANCE = 1.5;
+static const double LEAST_STEPS_WAITED = 0.5; /* less may be a short last batch, miscounted */
+static const double LEAST_EPOCH_SHARE = 0.5;  /* a wait at fewer starts is not the starts' doing */
 
 /* Of the doubt about how many steps ended the epoch before, half is taken as steps. */
-static double wait_in(const Series *series, const Spike *spike) {
-    return fmax(spike->left - series->at[spike->index].resolution / 2, 0);
+static double wait_in(const Series *series, const Ledger *ledger, const Spike *spike) {
+    return fmax(ledger_left(ledger, spike) - series->at[spike->index].resolution / 2, 0);
 }
 
-static void give_first_batches(const Series *series, Pattern *loader) {
-    double round =
-        loader->figures.slow_pace + loader->figures.period_steps * loader->figures.healthy_pace;
+static void give_first_batches(const Series *series, Ledger *ledger, const Pattern *loader) {
+    const Figures *figures = &loader->figures;
+    double round = figures->slow_pace + figures->period_steps * figures->healthy_pace;
     for (guint s = 0; s < series->spikes->len; s++) {
-        Spike *spike = series_spike(series, s);
+        const Spike *spike = series_spike(series, s);
         bool first_of_all = series->at[spike->index].flags & STARTS_ATTEMPT;
-        if (first_of_all || series_opens_epoch(series, spike->index)) {
-            series_claim(series, &loader->lost, spike,
-                         first_of_all || spike->left > FIRST_BATCH_ALLOWANCE * round ? round
-                                                                                     : spike->left,
-                         1);
-        }
+        if (!first_of_all && !series_opens_epoch(series, spike->index))
+            continue;
+        bool holds_more =
+            first_of_all || ledger_left(ledger, spike) > FIRST_BATCH_ALLOWANCE * round;
+        ledger_claim_spike(ledger, lost_to(loader), spike, holds_more ? round : INFINITY, 1);
     }
 }
 
@@ -32,49 +38,51 @@ static guint count_later_epochs(const Series *series) {
     return epochs;
 }
 
-void detect_boundary(Series *series, Pattern *loader) {
+static Pattern *describe(const SpikeSet *starts, double usual) {
+    const Series *series = starts->series;
+    guint focus = spike_set_middle(starts)->index;
+    Pattern *pattern = series_add_pattern(series, PATTERN_BOUNDARY, spike_set_at(starts, 0)->index,
+                                          spike_set_last(starts)->index, focus);
+    pattern->figures.wait_seconds = usual;
+    pattern->figures.healthy_pace = series->pace[focus];
+    pattern->figures.data_share = spike_set_data_share(starts);
+    pattern->figures.count = spike_set_count(starts);
+    pattern->figures.between_lines = !(series->at[focus].flags & OWN_CLOCK) &&
+                                     series->timeline->basis == BASIS_TIMESTAMPS &&
+                                     !series->heard[focus];
+    return pattern;
+}
+
+void detect_boundary(const Series *series, Ledger *ledger, const Pattern *loader) {
     if (loader)
-        give_first_batches(series, loader);
-    g_autoptr(GArray) waits = values_new();
-    g_autoptr(GPtrArray) members = g_ptr_array_new();
+        give_first_batches(series, ledger, loader);
+    g_auto(SpikeSet) starts = spike_set_empty(series);
+    g_autoptr(GArray) later_waits = values_new();
     bool first_waits = false;
     for (guint s = 0; s < series->spikes->len; s++) {
-        Spike *spike = series_spike(series, s);
+        const Spike *spike = series_spike(series, s);
         if (!series_opens_epoch(series, spike->index) ||
-            wait_in(series, spike) < series->pace[spike->index] / 2)
+            wait_in(series, ledger, spike) < LEAST_STEPS_WAITED * series->pace[spike->index])
             continue;
-        g_ptr_array_add(members, spike);
+        spike_set_add(&starts, spike);
         if (series->at[spike->index].flags & STARTS_ATTEMPT) {
             first_waits = true;
         } else {
-            values_add(waits, wait_in(series, spike));
+            values_add(later_waits, wait_in(series, ledger, spike));
         }
     }
-    guint epochs = count_later_epochs(series);
-    if (waits->len * 2 < epochs || waits->len + first_waits < 2)
+    if (later_waits->len + first_waits < LEAST_WAITS ||
+        later_waits->len < LEAST_EPOCH_SHARE * count_later_epochs(series))
         return;
-    double usual = quantile_of(waits, 0.45);
-    const Spike *first = members->pdata[0];
-    const Spike *last = members->pdata[members->len - 1];
-    const Spike *focus = members->pdata[members->len / 2];
-    Pattern *pattern =
-        series_add_pattern(series, PATTERN_BOUNDARY, first->index, last->index, focus->index);
-    Mean data = {0};
-    for (guint m = 0; m < members->len; m++) {
-        Spike *spike = members->pdata[m];
-        const Interval *interval = &series->at[spike->index];
-        bool holds_more =
-            interval->flags & STARTS_ATTEMPT || spike->left > 5 * usual; /* warm-up, or a stall */
-        mean_add(&data, spike_data_share(series, spike), spike->excess);
-        series_claim(series, &pattern->lost, spike, holds_more ? usual : wait_in(series, spike), 1);
+    double usual = quantile_of(later_waits, USUAL);
+    Pattern *pattern = describe(&starts, usual);
+    pattern->figures.tentative = later_waits->len < LEAST_WAITS;
+    for (guint m = 0; m < spike_set_count(&starts); m++) {
+        const Spike *spike = spike_set_at(&starts, m);
+        bool holds_more = series->at[spike->index].flags & STARTS_ATTEMPT ||
+                          ledger_left(ledger, spike) > OVERLONG * usual; /* warm-up, or a stall */
+        ledger_claim_spike(ledger, lost_to(pattern), spike,
+                           holds_more ? usual : wait_in(series, ledger, spike), 1);
         series_note_slow(series, pattern, spike->index);
     }
-    pattern->figures.wait_seconds = usual;
-    pattern->figures.healthy_pace = series->pace[focus->index];
-    pattern->figures.data_share = mean_of(data);
-    pattern->figures.count = members->len;
-    pattern->figures.tentative = waits->len < 2;
-    pattern->figures.between_lines = !(series->at[focus->index].flags & OWN_CLOCK) &&
-                                     series->timeline->basis == BASIS_TIMESTAMPS &&
-                                     !series->heard[focus->index];
 }

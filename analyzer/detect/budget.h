@@ -1,7 +1,21 @@
-/* Closes the ledger: the wall time, each part of it, and each pattern's share. */
+/* Where a run's wall time went, beside what its patterns lost. */
 #pragma once
 
-#include "analyzer/detect/diagnose.h"
+typedef enum {
+    PART_STARTUP,
+    PART_HEALTHY,
+    PART_EVALUATION,
+    PART_UNACCOUNTED,
+    PART_COUNT
+} BudgetPart;
 
-/* Drops the patterns that cost too little to report; their seconds count as unaccounted. */
-void budget_draw_up(Series *series, Diagnosis *diagnosis);
+/* Seconds, and the standard error of their mean per step. */
+typedef struct {
+    double seconds, error;
+} Amount;
+
+static inline const char *budget_part_name(BudgetPart part) {
+    static const char *const names[PART_COUNT] = {"startup", "healthy", "evaluation",
+                                                  "unaccounted"};
+    return names[part];
+}

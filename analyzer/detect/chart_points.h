@@ -1,11 +1,22 @@
-/* Starting a chart, and gathering many values into each of its points. */
+/* A chart, and the gathering of many values into each of its points. */
 #pragma once
 
-#include "analyzer/detect/charts.h"
+#include "analyzer/detect/pattern.h"
 
 enum {
     MOST_POINTS = 360 /* about two pixels each */
 };
+
+typedef struct {
+    double x;
+    float mean, peak;
+} Point;
+
+typedef struct {
+    const char *name;       /* docs/store.md lists them */
+    const Pattern *pattern; /* NULL if it is of the whole run */
+    GArray *points;
+} Chart;
 
 /* Of Chart, which it owns. */
 GArray *charts_new(void);

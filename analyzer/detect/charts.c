@@ -1,16 +1,20 @@
 /* The charts of the step times: the whole run, and a close view of each pattern. */
 #include "analyzer/detect/charts.h"
 
-#include "analyzer/detect/chart_points.h"
 #include "analyzer/detect/telemetry_charts.h"
 
 enum {
-    TEXT_COLUMNS = 60,
-    PERIODS_SHOWN = 6,
-    EPOCHS_SHOWN = 8,
-    EPOCH_POINTS = 40,
-    MOST_PHASES = 64
+    TEXT_COLUMNS = 60, /* with its labels, a close-up fits a terminal */
+    LEAST_REPEATS = 3, /* of a period in a close-up, for it to get a column for each step */
+    PERIODS_SHOWN = 6, /* enough to see the rhythm */
+    EPOCHS_SHOWN = 8,  /* more lines cannot be told apart */
+    EPOCH_POINTS = 40, /* enough for a smooth curve */
+    MOST_PHASES = 64   /* one for each worker of the largest loader */
 };
+
+static const double ROUNDING = 1e-6;   /* of a step, in a sum of columns */
+static const double NEXT_ROUND = 0.6;  /* of a period: a spike sooner than this is a split wait */
+static const double RAMP_RESET = 0.85; /* such a fall in the ramp starts an unmarked epoch */
 
 /* Against the seconds of training so far. Fills `clocks` with the log's clock at each point. */
 static void chart_steps(GArray *points, GArray *clocks, const Series *series,
@@ -49,7 +53,7 @@ static void chart_closeup(GArray *points, const Series *series, guint from, guin
         const Interval *interval = &series->at[i];
         done += series_span(series, i);
         bucket_add(&bucket, interval_pace(interval), interval->steps);
-        for (bool again = false; (points->len + 1) * per_column <= done + 1e-6 ||
+        for (bool again = false; (points->len + 1) * per_column <= done + ROUNDING ||
                                  (i + 1 == to && bucket.mean.weight > 0);
              again = true) {
             if (again && bucket.mean.weight == 0)
@@ -63,7 +67,7 @@ static void chart_closeup(GArray *points, const Series *series, guint from, guin
 static void chart_period(GArray *charts, const Series *series, const Pattern *pattern) {
     int period = (int)fmax(pattern->figures.period_steps, pattern->figures.seen_period);
     double reach = fmin((double)period * PERIODS_SHOWN,
-                        period <= TEXT_COLUMNS / 3
+                        period <= TEXT_COLUMNS / LEAST_REPEATS
                             ? (double)TEXT_COLUMNS * (series->sampled ? series->stride : 1)
                             : INFINITY) /
                    2;
@@ -80,7 +84,7 @@ static void chart_period(GArray *charts, const Series *series, const Pattern *pa
     int since = -1; /* counted from the latest spike, as a loader's phase moves */
     for (guint i = pattern->first, s = 0; i <= pattern->last; i++) {
         bool spikes = series_spike_at(series, i, &s) != NULL;
-        since = spikes && (since < 0 || since + series_span(series, i) > period * 0.6)
+        since = spikes && (since < 0 || since + series_span(series, i) > period * NEXT_ROUND)
                     ? 0
                     : (int)fmod(since + series_span(series, i), period);
         if (!(series->at[i].flags & STARTS_EPOCH))
@@ -96,7 +100,7 @@ static void chart_period(GArray *charts, const Series *series, const Pattern *pa
 static void chart_epochs(GArray *points, const Series *series) {
     guint epochs = 0;
     for (guint from = 0, to = 1; to <= series->count && epochs < EPOCHS_SHOWN; to++) {
-        if (to < series->count && series->ramp[to] > series->ramp[to - 1] * 0.85 &&
+        if (to < series->count && series->ramp[to] > series->ramp[to - 1] * RAMP_RESET &&
             !(series->at[to].flags & STARTS_EPOCH))
             continue;
         Bucket bucket = {0};

@@ -1,70 +1,41 @@
+/* Runs the detectors in order, closes the ledger, and places each pattern in the log. */
 #include "analyzer/detect/diagnose.h"
 
-#include "analyzer/detect/budget.h"
 #include "analyzer/detect/detectors.h"
 #include "analyzer/detect/hardware.h"
 
 enum {
-    QUOTED_EACH_SIDE = 2
+    QUOTED_EACH_SIDE = 2 /* lines: enough to show the pace around a pattern's focus */
 };
 
-const char *budget_part_name(BudgetPart part) {
-    static const char *const names[PART_COUNT] = {"startup", "healthy", "evaluation",
-                                                  "unaccounted"};
-    return names[part];
-}
-
-/* A bar merges fast steps, so a short period can put a wait into most of its frames. */
-static void separate_spikes(Series *series) {
+static void run_detectors(Series *series, Diagnosis *diagnosis) {
     detect_spikes(series);
-    if (series->dips < MAX(series->count / 25, FEW_INTERVALS))
-        return;
-    detect_spikes_above_floor(series);
-    if (!detect_loader_rhythm(series))
-        detect_spikes(series);
-}
-
-static void run_detectors(Series *series) {
-    separate_spikes(series);
-    detect_announced(series);
-    Pattern *loader = detect_periodic(series);
-    detect_boundary(series, loader);
-    detect_warm_up(series);
-    detect_ramp(series);
-    detect_level(series);
-    detect_data_wait(series, loader);
-    detect_untimed(series);
-    detect_stalls(series);
-    detect_rank_straggler(series);
+    g_autoptr(Ledger) ledger = ledger_open(series);
+    detect_announced(series, ledger);
+    const Pattern *loader = detect_periodic(series, ledger);
+    detect_boundary(series, ledger, loader);
+    detect_warm_up(series, ledger);
+    Pattern *ramp = detect_ramp(series);
+    detect_level(series, ledger, diagnosis->stretches);
+    if (ramp)
+        charge_ramp(series, ledger, ramp);
+    detect_data_wait(series, ledger, loader);
+    detect_untimed(series, ledger);
+    detect_stalls(series, ledger);
+    detect_rank_straggler(series, ledger);
+    detect_hang(series, ledger);
     detect_messages(series);
+    ledger_close(ledger, diagnosis->budget, &diagnosis->summary);
 }
 
-/* A histogram of the paces' leading bits finds the middle bin; only that bin is then searched. */
-static double median_pace(const Series *series) {
-    enum {
-        SHIFT = 19,
-        BINS = 1 << (32 - SHIFT)
-    };
-    g_autofree guint *counts = g_new0(guint, BINS);
-    g_autoptr(GArray) middle = values_new();
-    union {
-        float pace;
-        uint32_t bits;
-    } value;
-    for (guint i = 0; i < series->count; i++) {
-        value.pace = (float)interval_pace(&series->at[i]);
-        counts[value.bits >> SHIFT]++;
-    }
-    guint bin = 0;
-    guint rank = (series->count - 1) / 2;
-    for (; rank >= counts[bin]; bin++)
-        rank -= counts[bin];
-    for (guint i = 0; i < series->count; i++) {
-        value.pace = (float)interval_pace(&series->at[i]);
-        if (value.bits >> SHIFT == bin)
-            values_add(middle, value.pace);
-    }
-    return quantile_of(middle, middle->len > 1 ? (double)rank / (middle->len - 1) : 0);
+/* The lower one of an even count, as the slower of two steps is often warm-up. */
+static double median_pace(const GArray *intervals) {
+    guint count = intervals->len;
+    g_autofree double *paces = g_new(double, count);
+    for (guint i = 0; i < count; i++)
+        paces[i] = (float)interval_pace(&g_array_index(intervals, Interval, i));
+    guint middle = (count - 1) / 2;
+    return quantile(paces, count, middle ? (double)middle / (count - 1) : 0);
 }
 
 static void summarise(const Series *series, Figures *summary) {
@@ -78,14 +49,13 @@ static void summarise(const Series *series, Figures *summary) {
         mean_add(&timer, interval->timer, interval->steps);
         has_data |= !isnan(interval->data_seconds);
     }
-    double median = median_pace(series);
     summary->basis = basis_name(timeline->basis);
-    summary->median_seconds = median;
-    summary->step_seconds =
-        timeline->unit == UNIT_STEP && timeline->basis != BASIS_DATA_TIMER ? median : NAN;
+    summary->step_seconds = timeline->unit == UNIT_STEP && timeline->basis != BASIS_DATA_TIMER
+                                ? summary->median_seconds
+                                : NAN;
     summary->timer_seconds = mean_of(timer);
     summary->measurements = series->count;
-    summary->first_step = (double)series->at[0].step - series->at[0].steps + 1;
+    summary->first_step = (double)interval_first_step(series->at);
     summary->last_step = series->at[series->count - 1].step;
     summary->epochs = epochs ? (double)epochs : NAN;
     summary->attempts = series->attempts->len;
@@ -99,7 +69,7 @@ static void locate(const Series *series, const Run *run, Pattern *pattern) {
     Figures *figures = &pattern->figures;
     const Interval *first = &series->at[pattern->first];
     if (isnan(figures->first_step))
-        figures->first_step = (double)first->step - first->steps + 1;
+        figures->first_step = (double)interval_first_step(first);
     bool speeds_up = figures->speeds_up; /* then the new pace is what follows */
     figures->last_step = series->at[speeds_up ? series->count - 1 : pattern->last].step;
     const Interval *focus = &series->at[pattern->focus];
@@ -143,14 +113,17 @@ Diagnosis *diagnose(const Run *run) {
     diagnosis->summary = figures_unknown();
     diagnosis->patterns = patterns_new();
     diagnosis->quoted = g_array_new(FALSE, FALSE, sizeof(QuoteNeed));
+    diagnosis->stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
+    if (run_has_steps(
+            run)) /* first, so that its copy of the paces is gone before the series comes */
+        diagnosis->summary.median_seconds = median_pace(run->timeline->steps);
     g_autoptr(Series) series =
         run_has_steps(run)
             ? series_new(run->timeline, facts_integer(run->facts, "workers"), diagnosis->patterns)
             : NULL;
     double work_share = 0;
     if (series) {
-        run_detectors(series);
-        budget_draw_up(series, diagnosis);
+        run_detectors(series, diagnosis);
         summarise(series, &diagnosis->summary);
         need_quotes(diagnosis, series, NULL);
         for (guint p = 0; p < diagnosis->patterns->len; p++) {
@@ -172,6 +145,7 @@ Diagnosis *diagnose(const Run *run) {
 
 void diagnosis_free(Diagnosis *diagnosis) {
     if (diagnosis) {
+        g_array_unref(diagnosis->stretches);
         g_array_unref(diagnosis->charts);
         g_array_unref(diagnosis->quoted);
         g_ptr_array_unref(diagnosis->patterns);

@@ -2,24 +2,14 @@
  * It reads nothing but the run, so runs may be diagnosed on several threads. */
 #pragma once
 
+#include "analyzer/detect/budget.h"
 #include "analyzer/detect/charts.h"
-
-/* Seconds, and the standard error of their mean per step. */
-typedef struct {
-    double seconds, error;
-} Amount;
-
-typedef enum {
-    PART_STARTUP,
-    PART_HEALTHY,
-    PART_EVALUATION,
-    PART_UNACCOUNTED,
-    PART_COUNT
-} BudgetPart;
+#include "analyzer/detect/stretch.h"
 
 typedef struct {
     Figures summary;     /* of the whole run */
     GPtrArray *patterns; /* of Pattern, costliest first */
+    GArray *stretches;   /* of Stretch: every plateau of every attempt, in order */
     GArray *charts;
     Amount budget[PART_COUNT]; /* with the patterns' seconds, these add up to the wall time */
     bool is_enough;            /* for "no finding" to mean "steady" */
@@ -34,7 +24,5 @@ typedef struct {
 
 Diagnosis *diagnose(const Run *run);
 void diagnosis_free(Diagnosis *diagnosis);
-
-const char *budget_part_name(BudgetPart part);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diagnosis, diagnosis_free)

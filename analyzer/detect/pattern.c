@@ -27,18 +27,6 @@ const PatternInfo *pattern_named(const char *name) {
     return NULL;
 }
 
-double account_total(const Account *account) {
-    double total = 0;
-    for (int i = 0; i < ACCOUNT_PARTS; i++)
-        total += account->part[i];
-    return total;
-}
-
-void account_add(Account *sum, const Account *other, double sign) {
-    for (int i = 0; i < ACCOUNT_PARTS; i++)
-        sum->part[i] += sign * other->part[i];
-}
-
 static void pattern_free(gpointer data) {
     Pattern *pattern = data;
     g_array_unref(pattern->slow);

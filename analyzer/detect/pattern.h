@@ -1,8 +1,8 @@
-/* A pattern is what was measured; the rules give it a cause. Also the ledger of lost time. */
+/* A pattern is what was measured; the rules give it a cause. */
 #pragma once
 
 #include "analyzer/detect/figures.h"
-#include "analyzer/detect/stats.h"
+#include "parsers/model/values.h"
 
 #include <stdint.h>
 
@@ -41,18 +41,6 @@ extern const PatternInfo PATTERN_TABLE[PATTERN_KINDS];
 /* NULL if there is none. */
 const PatternInfo *pattern_named(const char *name);
 
-/* Seconds, kept by equal parts of the run so that their scatter gives an uncertainty. */
-enum {
-    ACCOUNT_PARTS = 12
-};
-
-typedef struct {
-    double part[ACCOUNT_PARTS];
-} Account;
-
-double account_total(const Account *account);
-void account_add(Account *sum, const Account *other, double sign);
-
 /* A stretch of the log's clock. */
 typedef struct {
     double from, to;
@@ -61,9 +49,8 @@ typedef struct {
 typedef struct {
     PatternKind kind;
     Figures figures;
-    Account lost;
-    double share;      /* of the run, or of the samples; NAN until the budget is drawn up */
-    bool from_log;     /* `lost`, `first`, `last` and `focus` apply */
+    double share;      /* of the run, or of the samples; NAN until the ledger closes */
+    bool from_log;     /* `first`, `last` and `focus` apply */
     guint first, last; /* the intervals that it spans */
     guint focus;       /* the one that shows it best */
     uint32_t record;   /* a line that announces it, or 0 */
@@ -74,6 +61,12 @@ typedef struct {
 Pattern *pattern_add(GPtrArray *patterns, PatternKind kind);
 GPtrArray *patterns_new(void);
 Pattern *patterns_find(const GPtrArray *patterns, PatternKind kind);
+
+/* Ties the pattern to the line of the log that tells of it. */
+static inline void pattern_cite(Pattern *pattern, uint32_t record, uint32_t line) {
+    pattern->record = record;
+    pattern->figures.line = line;
+}
 
 static inline const char *pattern_name(const Pattern *pattern) {
     return PATTERN_TABLE[pattern->kind].name;

@@ -1,17 +1,31 @@
 /* Slowing through each epoch, with a recovery at the next. */
 #include "analyzer/detect/detectors.h"
 
+#include "analyzer/stats/line.h"
+#include "analyzer/stats/noise.h"
+
 enum {
-    LEAST_POINTS = 4,
-    SHAPE_POINTS = 12,
-    NOISE_POINTS = 2048,
-    EDGE = 4
+    LEAST_POINTS = 4,    /* intervals in a cycle: fewer have no shape */
+    SHAPE_POINTS = 12,   /* enough to follow a curve, each still a mean of many */
+    NOISE_POINTS = 2048, /* more would not change the estimate */
+    EDGE = 4,            /* intervals on each side of an unmarked recovery, to outvote noise */
+    SURE_CYCLES = 3      /* two may be alike by chance */
 };
 
-static const double LEAST_RISE = 1.15; /* last third over first third: about 1.25 end to end */
-static const double AGREEING_SHARE = 0.75;
-static const double LEAST_Z = 3.5;
-static const double SUDDEN_RECOVERY = 1.4;
+static const double LEAST_RISE = 1.15;     /* last third over first third: about 1.25 end to end */
+static const double LONE_RISE = 2;         /* where only one cycle is whole */
+static const double AGREEING_SHARE = 0.75; /* of the cycles; another fault may mask a few */
+static const double LEAST_Z = 3.5;         /* set by simulation */
+static const double SUDDEN_RECOVERY = 1.4; /* healthy steps do not speed up so much at once */
+static const double RECOVERY_DEVIATIONS = 4; /* ...nor by so much of their noise */
+static const double FULL_LENGTH = 0.75; /* quantile of the cycles' lengths: some are cut short */
+static const double WHOLE_SHARE = 0.6;  /* of that length; a shorter cycle shows too little rise */
+static const double LOWEST_START = 0.6; /* of the profile's first point: a line overshoots a bend */
+
+/* Unmarked cycles are epochs only if these quantiles of their lengths are nearly equal. */
+static const double SHORTER_CYCLES = 0.4, LONGER_CYCLES = 0.7, EVEN_LENGTHS = 1.2;
+
+static const double BETWEEN_THIRDS = 2.0 / 3; /* of a cycle, from its first third to its last */
 
 /* An epoch, or what looks like one. */
 typedef struct {
@@ -35,7 +49,8 @@ static bool starts_cycle(const Series *series, guint i) {
         series->pace[i - 1] < SUDDEN_RECOVERY * series->pace[i])
         return false;
     return mean_pace(series, i - EDGE, i) >
-           fmax(SUDDEN_RECOVERY, exp(4 * series->noise)) * mean_pace(series, i, i + EDGE);
+           fmax(SUDDEN_RECOVERY, exp(RECOVERY_DEVIATIONS * series->noise)) *
+               mean_pace(series, i, i + EDGE);
 }
 
 static GArray *find_cycles(const Series *series) {
@@ -64,6 +79,10 @@ static double steps_into(const Series *series, const Cycle *cycle, guint i) {
     return fmax(before - (interval->steps - 1) / 2.0, 0);
 }
 
+static bool is_whole(const Series *series, const Cycle *cycle, double length) {
+    return steps_into(series, cycle, cycle->to - 1) >= WHOLE_SHARE * length;
+}
+
 static double cycle_length(const Series *series, const GArray *cycles, double share) {
     g_autoptr(GArray) lengths = values_new();
     for (guint c = 0; c < cycles->len; c++) {
@@ -78,7 +97,8 @@ static Noise residual_noise(const Series *series, const GArray *cycles) {
     g_autoptr(GArray) residuals = values_new();
     for (guint c = 0; c < cycles->len; c++) {
         const Cycle *cycle = &g_array_index(cycles, Cycle, c);
-        double slope = log(cycle->late / cycle->early) * 1.5 / (cycle->to - cycle->from);
+        double slope =
+            log(cycle->late / cycle->early) / (BETWEEN_THIRDS * (cycle->to - cycle->from));
         for (guint i = cycle->from + 1; i < cycle->to && residuals->len < NOISE_POINTS; i++) {
             values_add(residuals, log(series->pace[i] / cycle->early) - slope * (i - cycle->from));
         }
@@ -94,7 +114,7 @@ static bool is_ramp(const Series *series, const GArray *cycles, double length) {
     double points = 0;
     for (guint c = 0; c < cycles->len; c++) {
         const Cycle *cycle = &g_array_index(cycles, Cycle, c);
-        if (steps_into(series, cycle, cycle->to - 1) < 0.6 * length)
+        if (!is_whole(series, cycle, length))
             continue;
         const Interval *late = &series->at[cycle->to - 1 - (cycle->to - cycle->from) / 4];
         double resolution = late->resolution / (float)late->steps;
@@ -109,10 +129,11 @@ static bool is_ramp(const Series *series, const GArray *cycles, double length) {
         points += (cycle->to - cycle->from) / 3.0;
     }
     bool marked = series->at[0].epoch != NO_EPOCH;
-    bool even = marked || (whole >= 3 && cycle_length(series, cycles, 0.7) <
-                                             1.2 * cycle_length(series, cycles, 0.4));
+    bool even = marked || (whole >= SURE_CYCLES &&
+                           cycle_length(series, cycles, LONGER_CYCLES) <
+                               EVEN_LENGTHS * cycle_length(series, cycles, SHORTER_CYCLES));
     if (!even || rising < AGREEING_SHARE * whole || recovering == 0 ||
-        recovering * 2 + 1 < rising || (rising == 1 && rise < log(2)))
+        recovering * 2 + 1 < rising || (rising == 1 && rise < log(LONE_RISE)))
         return false;
     Noise noise = residual_noise(series, cycles);
     return rise / whole >
@@ -130,9 +151,9 @@ static Profile fit_profile(const Series *series, const GArray *cycles, double le
     Mean y[SHAPE_POINTS] = {0};
     for (guint c = 0; c < cycles->len; c++) {
         const Cycle *cycle = &g_array_index(cycles, Cycle, c);
-
-        for (guint i = cycle->from + (cycle->to - cycle->from > LEAST_POINTS);
-             steps_into(series, cycle, cycle->to - 1) >= 0.6 * length && i < cycle->to; i++) {
+        if (!is_whole(series, cycle, length))
+            continue;
+        for (guint i = cycle->from + (cycle->to - cycle->from > LEAST_POINTS); i < cycle->to; i++) {
             double place = steps_into(series, cycle, i) / length;
             size_t bin = (size_t)fmin(place * SHAPE_POINTS, SHAPE_POINTS - 1);
             mean_add(&x[bin], place, 1);
@@ -149,23 +170,19 @@ static Profile fit_profile(const Series *series, const GArray *cycles, double le
 }
 
 static double profile_at(const Profile *profile, double place) {
-    size_t k = 1;
-    while (k + 1 < profile->count && profile->x[k] < place)
-        k++;
-    double share = CLAMP((place - profile->x[k - 1]) / (profile->x[k] - profile->x[k - 1]), -1, 2);
-    return profile->y[k - 1] + share * (profile->y[k] - profile->y[k - 1]);
+    return polyline_at(profile->x, profile->y, profile->count, place);
 }
 
-void detect_ramp(Series *series) {
+Pattern *detect_ramp(Series *series) {
     g_autoptr(GArray) cycles = find_cycles(series);
-    double length = cycle_length(series, cycles, 0.75);
+    double length = cycle_length(series, cycles, FULL_LENGTH);
     if (cycles->len < 2 || !is_ramp(series, cycles, length))
-        return;
+        return NULL;
     Profile profile = fit_profile(series, cycles, length);
     if (profile.count < 2)
-        return;
-    double start = CLAMP(stats_fit_line(profile.x, profile.y, MAX(profile.count / 3, 2)).intercept,
-                         0.6 * profile.y[0], profile.y[0]);
+        return NULL;
+    double start = CLAMP(line_fit(profile.x, profile.y, MAX(profile.count / 3, 2)).intercept,
+                         LOWEST_START * profile.y[0], profile.y[0]);
     series->ramp = g_new(float, series->count);
     for (guint i = 0; i < series->count; i++)
         series->ramp[i] = 1;
@@ -184,5 +201,17 @@ void detect_ramp(Series *series) {
     pattern->figures.healthy_pace = healthy;
     pattern->figures.slow_pace = healthy * profile_at(&profile, 1) / start;
     pattern->figures.count = cycles->len;
-    pattern->figures.tentative = cycles->len < 3;
+    pattern->figures.tentative = cycles->len < SURE_CYCLES;
+    return pattern;
+}
+
+void charge_ramp(const Series *series, Ledger *ledger, Pattern *ramp) {
+    double halfway = (1 + ramp->figures.slow_pace / ramp->figures.healthy_pace) / 2;
+    Tally risen = {0};
+    for (guint i = 0; i < series->count; i++) {
+        tally_add_pace(&risen, series, i, series->level[i] * (series->ramp[i] - 1));
+        if (series->ramp[i] > halfway)
+            series_note_slow(series, ramp, i);
+    }
+    ledger_claim_pace(ledger, lost_to(ramp), &risen);
 }

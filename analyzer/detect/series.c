@@ -1,11 +1,17 @@
+/* What is known of a series before any detector runs, and the look-ups that they share. */
 #include "analyzer/detect/series.h"
 
 enum {
-    ESTIMATE_FROM = 4096 /* intervals, spread over the run */
+    NOISE_LAGS = 3 /* a short period inflates the differences at some lags, but not at each */
 };
 
-static void find_attempts(Series *series) {
+static const double QUIET_SHARE = 0.4; /* of the differences: spikes may be in half of them */
+static const double QUIET_DEVIATIONS = 0.742; /* that quantile, for normal noise */
+static const double CLOCK_TICK = 1;           /* seconds; telemetry cannot show a shorter gap */
+
+static void count_steps_and_attempts(Series *series) {
     for (guint i = 1, from = 0; i <= series->count; i++) {
+        series->logged_steps += series->at[i - 1].steps;
         if (i == series->count || series->at[i].flags & STARTS_ATTEMPT) {
             g_array_append_vals(series->attempts, &(Attempt){from, i, NAN}, 1);
             from = i;
@@ -45,19 +51,17 @@ static void measure_stride(Series *series) {
     series->sampled = gaps * 2 > strides->len;
 }
 
-/* From the smaller differences at the best of three lags, which a short period cannot inflate. */
+/* From the smaller differences, at the lag that has the smallest. */
 static double measure_noise(const Series *series) {
-    const double share = 0.4;
-    const double deviations_at_share = 0.742;
     double noise = INFINITY;
     g_autoptr(GArray) differences = values_new();
-    for (guint lag = 1; lag <= 3; lag++) {
+    for (guint lag = 1; lag <= NOISE_LAGS; lag++) {
         g_array_set_size(differences, 0);
         for (guint i = lag; i < series->count; i += 1 + series->count / ESTIMATE_FROM) {
             values_add(differences, fabs(log(interval_pace(&series->at[i]) /
                                              interval_pace(&series->at[i - lag]))));
         }
-        noise = fmin(noise, quantile_of(differences, share) / deviations_at_share);
+        noise = fmin(noise, quantile_of(differences, QUIET_SHARE) / QUIET_DEVIATIONS);
     }
     return isfinite(noise) ? noise : 0;
 }
@@ -65,6 +69,7 @@ static double measure_noise(const Series *series) {
 Series *series_new(const Timeline *timeline, int workers, GPtrArray *patterns) {
     Series *series = g_new(Series, 1);
     guint count = timeline->steps->len;
+    g_assert(count > 0);
     *series = (Series){.timeline = timeline,
                        .at = (const Interval *)timeline->steps->data,
                        .count = count,
@@ -75,7 +80,7 @@ Series *series_new(const Timeline *timeline, int workers, GPtrArray *patterns) {
                        .attempts = g_array_new(FALSE, FALSE, sizeof(Attempt)),
                        .workers = workers,
                        .patterns = patterns};
-    find_attempts(series);
+    count_steps_and_attempts(series);
     hear_marks(series);
     measure_stride(series);
     series->noise = measure_noise(series);
@@ -101,10 +106,11 @@ bool series_opens_epoch(const Series *series, guint i) {
            !(last_opened_one && i + 1 == series->count);
 }
 
-void series_claim(const Series *series, Account *account, Spike *spike, double most, double times) {
-    float taken = (float)CLAMP(most, 0, spike->left);
-    spike->left -= taken;
-    series_charge(series, account, spike->index, taken * times);
+guint series_count_heard(const Series *series, uint8_t heard) {
+    guint count = 0;
+    for (guint i = 0; i < series->count; i++)
+        count += (series->heard[i] & heard) != 0;
+    return count;
 }
 
 const Mark *series_mark_in(const Series *series, guint i, const char *name) {
@@ -137,6 +143,17 @@ Pattern *series_add_pattern(const Series *series, PatternKind kind, guint first,
     return pattern;
 }
 
+Pattern *series_add_steady_pattern(const Series *series, PatternKind kind) {
+    return series_add_pattern(series, kind, 0, series->count - 1, series->count / 2);
+}
+
+void series_note_announcement(const Series *series, Pattern *pattern, const char *name) {
+    const Mark *mark = series_mark_in(series, pattern->focus, name);
+    pattern->figures.announced = name;
+    if (mark)
+        pattern_cite(pattern, mark->record, mark->line);
+}
+
 void series_note_slow(const Series *series, Pattern *pattern, guint i) {
     const Interval *interval = &series->at[i];
     if (isnan(interval->clock))
@@ -145,7 +162,7 @@ void series_note_slow(const Series *series, Pattern *pattern, guint i) {
                      interval->clock};
     Window *last =
         pattern->slow->len ? &g_array_index(pattern->slow, Window, pattern->slow->len - 1) : NULL;
-    if (last && window.from <= last->to + 1 && window.to >= last->to) {
+    if (last && window.from <= last->to + CLOCK_TICK && window.to >= last->to) {
         last->to = window.to;
     } else {
         g_array_append_val(pattern->slow, window);

@@ -1,5 +1,5 @@
-/* A run's intervals as the detectors see them: spikes lifted off a smooth pace, and a ledger that
- * gives each second to one owner. Building it is linear in the intervals. */
+/* A run's intervals as the detectors see them: spikes lifted off a smooth pace, and the levels that
+ * are fitted to that pace. Building it is linear in the intervals. */
 #pragma once
 
 #include "analyzer/detect/pattern.h"
@@ -11,15 +11,18 @@ enum {
     HEARD_LOGGING = 4
 };
 
-/* Fewer intervals than this allow no statistics, only the plainest contrasts. */
 enum {
-    FEW_INTERVALS = 8
+    FEW_INTERVALS = 8,    /* fewer allow no statistics, only the plainest contrasts */
+    ESTIMATE_FROM = 4096, /* intervals, spread over the run, are plenty for a quantile */
+    GAP_STRIDES = 3       /* a longer silence is lines left out of the log, not sampling */
 };
+
+/* The quantile that is "usual" among slow things: the median, but the lower of an even few. */
+static const double USUAL = 0.45;
 
 typedef struct {
     guint index;
     float excess; /* seconds beyond the local pace */
-    float left;   /* of them, not yet given to an owner */
 } Spike;
 
 typedef struct {
@@ -38,15 +41,15 @@ typedef struct {
     GArray *spikes; /* of Spike, in order */
     guint dips;     /* intervals far faster than those around them */
     GArray *attempts;
-    double noise; /* of one interval's log pace */
-    int stride;   /* the usual steps from one interval's end to the next's */
-    bool sampled; /* most steps are not in any interval */
-    int workers;  /* -1 if unknown */
-    Account startup, evaluation;
-    Account from_pace;   /* all that was charged out of the steps' own time, not out of spikes */
-    GPtrArray *patterns; /* borrowed */
+    double noise;        /* of one interval's log pace */
+    int stride;          /* the usual steps from one interval's end to the next's */
+    double logged_steps; /* those that are in an interval */
+    bool sampled;        /* most steps are not in any interval */
+    int workers;         /* -1 if unknown */
+    GPtrArray *patterns; /* those found so far; borrowed */
 } Series;
 
+/* The timeline must have steps. */
 Series *series_new(const Timeline *timeline, int workers, GPtrArray *patterns);
 void series_free(Series *series);
 
@@ -54,7 +57,11 @@ static inline double interval_pace(const Interval *interval) {
     return (double)interval->seconds / interval->steps;
 }
 
-static inline Spike *series_spike(const Series *series, guint s) {
+static inline int64_t interval_first_step(const Interval *interval) {
+    return (int64_t)interval->step - interval->steps + 1;
+}
+
+static inline const Spike *series_spike(const Series *series, guint s) {
     return &g_array_index(series->spikes, Spike, s);
 }
 
@@ -76,32 +83,30 @@ static inline double series_span(const Series *series, guint i) {
     if (interval->flags & STARTS_ATTEMPT)
         return interval->steps;
     double since = (double)interval->step - interval[-1].step;
-    return since <= interval->steps        ? interval->steps
-           : since <= 3.0 * series->stride ? since
-                                           : fmax(interval->steps, series->stride);
+    return since <= interval->steps                        ? interval->steps
+           : since <= (double)GAP_STRIDES * series->stride ? since
+                                                           : fmax(interval->steps, series->stride);
 }
 
-static inline void series_charge(const Series *series, Account *account, guint i, double seconds) {
-    account->part[(uint64_t)i * ACCOUNT_PARTS / series->count] += seconds;
+static inline float series_ramp(const Series *series, guint i) {
+    return series->ramp ? series->ramp[i] : 1;
 }
 
-/* Moves seconds that are no spike's from the healthy steps to the account. */
-static inline void series_charge_pace(Series *series, Account *account, guint i, double seconds) {
-    series_charge(series, account, i, seconds);
-    series_charge(series, &series->from_pace, i, seconds);
+/* What of the pace no shift, drift or ramp has been charged with. Needs the levels. */
+static inline double series_healthy_part(const Series *series, const Attempt *attempt, guint i) {
+    return series->pace[i] * attempt->healthy / series->level[i];
+}
+
+static inline bool series_is_healthy_at(const Series *series, const Attempt *attempt, guint i) {
+    const double margin = 1.1; /* the foot of a ramp or drift is as good as healthy */
+    return series->level[i] * series_ramp(series, i) <= margin * attempt->healthy;
 }
 
 /* Whether the interval is the first of an epoch that has others. */
 bool series_opens_epoch(const Series *series, guint i);
 
-/* How much of the spike was data time; NAN if that is not logged. */
-static inline double spike_data_share(const Series *series, const Spike *spike) {
-    double share = series->at[spike->index].data_seconds / spike->excess;
-    return share > 1 ? 1 : share;
-}
-
-/* Gives up to `most` of a spike's seconds to the account, counted `times` over. */
-void series_claim(const Series *series, Account *account, Spike *spike, double most, double times);
+/* The intervals during which that was announced. */
+guint series_count_heard(const Series *series, uint8_t heard);
 
 /* The last mark of that name during an interval, or NULL. No name means any message. */
 const Mark *series_mark_in(const Series *series, guint i, const char *name);
@@ -109,6 +114,12 @@ const Mark *series_mark_in(const Series *series, guint i, const char *name);
 /* Starts a pattern that spans the given intervals. */
 Pattern *series_add_pattern(const Series *series, PatternKind kind, guint first, guint last,
                             guint focus);
+
+/* Starts one that is at work from end to end. */
+Pattern *series_add_steady_pattern(const Series *series, PatternKind kind);
+
+/* Notes what announces the pattern, and the line that does at its focus, if there is one. */
+void series_note_announcement(const Series *series, Pattern *pattern, const char *name);
 
 /* Notes that the pattern was at work during the interval, for comparing telemetry. */
 void series_note_slow(const Series *series, Pattern *pattern, guint i);

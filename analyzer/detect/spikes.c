@@ -2,55 +2,26 @@
  * slower side counts, so that neither edge of a shift or a ramp is taken for a spike. */
 #include "analyzer/detect/detectors.h"
 
+#include "analyzer/detect/loader.h"
+#include "analyzer/stats/rolling.h"
+
 enum {
-    WINDOW = 9,
-    LONG_INTERVAL = 20, /* steps: a last interval this long that is slow is a new pace, no spike */
-    LASTING_INTERVALS = 3,
-    WARM_UP_STEPS = 10,
-    COARSE_STRIDE = 4,
-    FLOOR_WINDOW = 24,
+    WINDOW = ROLLING_WINDOW,
+    LONG_INTERVAL = 20,    /* steps: a last interval this long that is slow is a new pace */
+    LASTING_INTERVALS = 3, /* so many slow ones in a row are a pace, not spikes */
+    COARSE_STRIDE = 4,     /* from here on, a window spans more steps than a short epoch has */
+    FLOOR_WINDOW = 24,     /* holds two intervals without a wait, even if few are */
+    INTERVALS_A_DIP = 25   /* more dips than this suggest that they are the true pace */
 };
 
-static const double LEAST_RATIO = 1.3;
-static const double LEAST_DEVIATIONS = 3.5;
-static const double RATIO_AMONG_FEW = 3;
-static const double DIP_RATIO = 1.5;
-static const double WARM_UP_RATIO = 1.5;
-
-/* Just under the median, so that spikes on every other step leave it alone. */
-static float low_median(const float *sorted, guint count) {
-    return sorted[count > 2 ? (count - 2) / 2 : 0];
-}
-
-static void replace_sorted(float *sorted, guint count, guint place, float value) {
-    for (; place > 0 && sorted[place - 1] > value; place--)
-        sorted[place] = sorted[place - 1];
-    for (; place + 1 < count && sorted[place + 1] < value; place++)
-        sorted[place] = sorted[place + 1];
-    sorted[place] = value;
-}
-
-/* trailing[i] becomes the pace of the window that ends at i. */
-static void roll(const float *pace, guint count, float *trailing) {
-    float sorted[WINDOW] = {0};
-    for (guint i = 0; i < count; i++) {
-        guint place = i;
-        if (i >= WINDOW) {
-            for (place = 0; place < WINDOW - 1 && sorted[place] != pace[i - WINDOW];)
-                place++;
-        }
-        guint size = MIN(i + 1, (guint)WINDOW);
-        replace_sorted(sorted, size, place, pace[i]);
-        trailing[i] = low_median(sorted, size);
-    }
-}
-
-static float pace_of(const float *pace, guint count) {
-    float sorted[WINDOW] = {0};
-    for (guint i = 0; i < count; i++)
-        replace_sorted(sorted, i + 1, i, pace[i]);
-    return count > 0 ? low_median(sorted, count) : NAN;
-}
+static const double LEAST_RATIO = 1.3;        /* batches of uneven size differ by less */
+static const double LEAST_DEVIATIONS = 3.5;   /* normal noise passes this once in 4,000 */
+static const double RATIO_AMONG_FEW = 3;      /* where the noise cannot be measured */
+static const double LASTING_AMONG_FEW = 2;    /* lower, as several intervals must agree */
+static const double WARM_UP_RATIO = 1.5;      /* lower again: a slow first step is expected */
+static const double DIP_RATIO = 1.5;          /* noise seldom makes a step this much faster */
+static const double LEAST_TICKS = 2;          /* of resolution: both of its ends were rounded */
+static const double LEAST_TICKS_UNSURE = 1.5; /* its resolution already holds the doubtful steps */
 
 /* Where a slow stretch begins that lasts to the attempt's end; `to` if there is none. */
 static guint lasting_tail(const Series *series, const Attempt *attempt, double ratio) {
@@ -58,7 +29,7 @@ static guint lasting_tail(const Series *series, const Attempt *attempt, double r
     for (guint length = MIN(count - 1, (guint)WINDOW); length >= 1; length--) {
         guint start = attempt->to - length;
         guint before = MIN(start - attempt->from, (guint)WINDOW);
-        double usual = pace_of(series->pace + start - before, before);
+        double usual = low_median(series->pace + start - before, before);
         double steps = 0;
         guint i = start;
         for (; i < attempt->to && series->pace[i] > ratio * usual; i++)
@@ -78,8 +49,9 @@ static bool judge(Series *series, guint i, float high, float low, double ratio) 
     const Interval *interval = &series->at[i];
     double excess = interval->seconds - (double)high * interval->steps;
     if (series->pace[i] > high * ratio &&
-        excess > (interval->flags & STEPS_UNSURE ? 1.5 : 2) * interval->resolution) {
-        g_array_append_vals(series->spikes, &(Spike){i, (float)excess, (float)excess}, 1);
+        excess > (interval->flags & STEPS_UNSURE ? LEAST_TICKS_UNSURE : LEAST_TICKS) *
+                     interval->resolution) {
+        g_array_append_vals(series->spikes, &(Spike){i, (float)excess}, 1);
         series->pace[i] = high;
         return true;
     }
@@ -87,20 +59,19 @@ static bool judge(Series *series, guint i, float high, float low, double ratio) 
         series->pace[i] = high; /* the rest is steps that the log did not count */
     } else if (series->pace[i] * fmin(ratio, DIP_RATIO) < low) {
         series->dips += series->pace[i] * DIP_RATIO < low;
-        series->pace[i] = series->pace[i] * ratio < low
-                              ? low
-                              : series->pace[i]; /* a short last batch, or a full queue */
+        if (series->pace[i] * ratio < low)
+            series->pace[i] = low; /* a short last batch, or a full queue */
     }
     return false;
 }
 
 static void scan_few(Series *series, const Attempt *attempt) {
     guint count = attempt->to - attempt->from;
-    guint tail = lasting_tail(series, attempt, RATIO_AMONG_FEW / 1.5);
+    guint tail = lasting_tail(series, attempt, LASTING_AMONG_FEW);
     double paces[FEW_INTERVALS];
     for (guint i = attempt->from; i < tail; i++)
         paces[i - attempt->from] = series->pace[i];
-    float usual = (float)quantile(paces, tail - attempt->from, 0.45);
+    float usual = (float)quantile(paces, tail - attempt->from, USUAL);
     for (guint i = attempt->from; count > 1 && i < tail; i++) {
         judge(series, i, usual, 0,
               i == attempt->from && series->at[i].flags & STARTS_EPOCH ? WARM_UP_RATIO
@@ -129,9 +100,9 @@ static float pace_of_neighbours(const Series *series, const Attempt *attempt, gu
 
 /* At the foot of a ramp, the window to the right is already slower than the spike's own steps. */
 static void lower_to_neighbours(Series *series, guint i) {
-    Spike *spike = series_spike(series, series->spikes->len - 1);
+    Spike *spike = &g_array_index(series->spikes, Spike, series->spikes->len - 1);
     float pace = fminf(series->pace[i], fmaxf(series->pace[i + 1], series->pace[i + 2]));
-    spike->left = spike->excess = series->at[i].seconds - pace * (float)series->at[i].steps;
+    spike->excess = series->at[i].seconds - pace * (float)series->at[i].steps;
     series->pace[i] = pace;
 }
 
@@ -146,15 +117,15 @@ static void scan_attempt(Series *series, const Attempt *attempt) {
     double ratio = fmax(LEAST_RATIO, exp(LEAST_DEVIATIONS * series->noise));
     guint tail = lasting_tail(series, attempt, ratio);
     float *trailing = series->level; /* free until the levels are fitted */
-    roll(series->pace + attempt->from, attempt->to - attempt->from, trailing + attempt->from);
+    rolling_low_median(series->pace + attempt->from, attempt->to - attempt->from,
+                       trailing + attempt->from);
     for (guint i = attempt->from; i < tail; i++) {
         guint after = tail - i - 1;
         float left = i >= attempt->from + WINDOW / 2 + 1 ? trailing[i - 1] : NAN;
         float right = after >= WINDOW ? trailing[i + WINDOW]
                       : after >= LASTING_INTERVALS || isnan(left)
-                          ? pace_of(series->pace + i + 1, after)
+                          ? low_median(series->pace + i + 1, after)
                           : NAN;
-
         if (series->at[i].flags & STARTS_EPOCH && !isnan(right) && series_opens_epoch(series, i))
             left = NAN; /* it may end a ramp */
         float high = isnan(left) || right > left ? right : left;
@@ -178,7 +149,7 @@ static void reset(Series *series) {
         series->pace[i] = (float)interval_pace(&series->at[i]);
 }
 
-void detect_spikes(Series *series) {
+static void scan_against_neighbours(Series *series) {
     reset(series);
     for (guint a = 0; a < series->attempts->len; a++) {
         const Attempt *attempt = series_attempt(series, a);
@@ -186,46 +157,31 @@ void detect_spikes(Series *series) {
     }
 }
 
-/* The second fastest of a few intervals; NAN if they are too few to tell. */
-static float floor_of(const Series *series, guint from, guint to) {
-    float fastest[2] = {INFINITY, INFINITY};
-    for (guint i = from; i < to; i++) {
-        float pace = (float)interval_pace(&series->at[i]);
-        fastest[1] = MIN(fastest[1], MAX(fastest[0], pace));
-        fastest[0] = MIN(fastest[0], pace);
-    }
-    return to - from >= FLOOR_WINDOW / 2 ? fastest[1] : NAN;
+/* NAN if the intervals are too few to tell. */
+static float floor_of(const float *paces, guint from, guint to) {
+    return to - from >= FLOOR_WINDOW / 2 ? second_lowest(paces + from, to - from) : NAN;
 }
 
-void detect_spikes_above_floor(Series *series) {
+/* For a run in which most intervals hold a wait, so that only the fastest show its pace. */
+static void scan_against_floor(Series *series) {
     reset(series);
+    const float *logged = memcpy(series->level, series->pace, series->count * sizeof(float));
     for (guint a = 0; a < series->attempts->len; a++) {
         const Attempt *attempt = series_attempt(series, a);
         for (guint i = attempt->from; i < attempt->to; i++) {
-            float left = floor_of(series, i - MIN(i - attempt->from, FLOOR_WINDOW), i + 1);
-            float right = floor_of(series, i, MIN(i + 1 + FLOOR_WINDOW, attempt->to));
+            float left = floor_of(logged, i - MIN(i - attempt->from, FLOOR_WINDOW), i + 1);
+            float right = floor_of(logged, i, MIN(i + 1 + FLOOR_WINDOW, attempt->to));
             judge(series, i, fmaxf(left, right), 0, DIP_RATIO);
         }
     }
 }
 
-void detect_warm_up(Series *series) {
-    for (guint a = 0, s = 0; a < series->attempts->len; a++) {
-        const Attempt *attempt = series_attempt(series, a);
-        const Interval *first = &series->at[attempt->from];
-        while (s < series->spikes->len && series_spike(series, s)->index < attempt->from)
-            s++;
-        for (; s < series->spikes->len && series_spike(series, s)->index < attempt->to; s++) {
-            Spike *spike = series_spike(series, s);
-            const Interval *interval = &series->at[spike->index];
-            int before = interval->step - interval->steps - (first->step - first->steps);
-            /* A paste from mid-run has no warm-up, though a resumed job does. */
-            bool early = spike->index == attempt->from ||
-                         (before <= WARM_UP_STEPS && series->timeline->unit != UNIT_EPOCH &&
-                          first->flags & STARTS_EPOCH);
-            if (!early)
-                break;
-            series_claim(series, &series->startup, spike, INFINITY, 1);
-        }
-    }
+/* A bar merges fast steps, so a short period can put a wait into most of its frames. */
+void detect_spikes(Series *series) {
+    scan_against_neighbours(series);
+    if (series->dips < MAX(series->count / INTERVALS_A_DIP, FEW_INTERVALS))
+        return;
+    scan_against_floor(series);
+    if (!loader_rhythm_shows(series))
+        scan_against_neighbours(series);
 }

@@ -1,161 +1,119 @@
-/* Long pauses that follow no rhythm, and the errors and warnings that a log prints. */
+/* Long pauses that follow no rhythm. */
 #include "analyzer/detect/detectors.h"
+#include "analyzer/detect/spike_set.h"
 
 enum {
-    MANY = 8,
-    MOST_MESSAGES = 6
+    MANY = 8 /* stalls: enough to speak of their rate, and of a trend in it */
 };
 
 static const double LEAST_STEPS_LOST = 12; /* in one pause; heavy-tailed noise stays below */
-static const double LEAST_EPOCHS_LOST = 2;
-static const double LEAST_RATIO = 2;
-static const double LEAST_DEVIATIONS = 8;
-static const double FREQUENT_RATIO = 3; /* many such spikes together cost what one stall does */
-static const double FREQUENT_SHARE = 0.2;
-static const double HANG_STEPS = 100;
+static const double LEAST_EPOCHS_LOST = 2; /* an epoch with validation may take twice as long */
+static const double LEAST_RATIO = 2;       /* a long interval gains those steps by mere wander */
+static const double LEAST_DEVIATIONS = 8;  /* beyond the tails of real step times */
+static const double SURE_RATIO = 24;       /* a stall, however noisy the run */
 
-static double ratio_of(const Series *series, const Spike *spike) {
-    return 1 + spike->left /
-                   (series->pace[spike->index] * (series->ramp ? series->ramp[spike->index] : 1) *
-                    (float)series->at[spike->index].steps);
+/* Many lesser spikes together cost what one stall does. */
+static const double FREQUENT_RATIO = 3, FREQUENT_DEVIATIONS = 6, FREQUENT_SHARE = 0.2;
+
+static const double NOTABLE = 0.25; /* of the worst: a smaller one does not date the trouble */
+
+/* Of the stalls, in the run's first third: twice and half of an even spread. */
+static const double THINNING_OUT = 2.0 / 3, GROWING = 1.0 / 6;
+
+/* By what is left of it. */
+static double ratio_of(const Series *series, const Ledger *ledger, const Spike *spike) {
+    guint i = spike->index;
+    return 1 + ledger_left(ledger, spike) /
+                   (series->pace[i] * series_ramp(series, i) * (float)series->at[i].steps);
 }
 
-static bool is_long(const Series *series, const Spike *spike) {
-    double steps_lost = (ratio_of(series, spike) - 1) * series->at[spike->index].steps;
+static bool is_long(const Series *series, const Spike *spike, double ratio) {
+    double lost = (ratio - 1) * series->at[spike->index].steps;
     double deviations = series->count < FEW_INTERVALS ? 0 : LEAST_DEVIATIONS;
-    return steps_lost >=
-               (series->timeline->unit == UNIT_EPOCH ? LEAST_EPOCHS_LOST : LEAST_STEPS_LOST) &&
-           ratio_of(series, spike) >=
-               fmax(LEAST_RATIO, fmin(exp(deviations * series->noise), 2 * LEAST_STEPS_LOST));
+    return lost >= (series->timeline->unit == UNIT_EPOCH ? LEAST_EPOCHS_LOST : LEAST_STEPS_LOST) &&
+           ratio >= fmax(LEAST_RATIO, fmin(exp(deviations * series->noise), SURE_RATIO));
 }
 
-static bool is_high(const Series *series, const Spike *spike) {
-    return ratio_of(series, spike) >= fmax(FREQUENT_RATIO, exp(6 * series->noise));
-}
-
-static bool are_frequent(const Series *series) {
+/* The ratio from which lesser spikes count, or INFINITY if they are too few or cost too little. */
+static double frequent_ratio(const Series *series, const Ledger *ledger) {
+    double least = fmax(FREQUENT_RATIO, exp(FREQUENT_DEVIATIONS * series->noise));
     double lost = 0;
     guint count = 0;
     for (guint s = 0; s < series->spikes->len; s++) {
         const Spike *spike = series_spike(series, s);
-        lost += is_high(series, spike) ? spike->left : 0;
-        count += is_high(series, spike);
+        if (ratio_of(series, ledger, spike) >= least) {
+            lost += ledger_left(ledger, spike);
+            count++;
+        }
     }
-    return count >= MANY &&
-           lost >= FREQUENT_SHARE * intervals_total_seconds(series->timeline->steps);
+    bool frequent =
+        count >= MANY && lost >= FREQUENT_SHARE * intervals_total_seconds(series->timeline->steps);
+    return frequent ? least : INFINITY;
 }
 
-static void note_lines(const Series *series, Pattern *pattern, const Spike *worst) {
+static SpikeSet find_stalls(const Series *series, const Ledger *ledger) {
+    double frequent = frequent_ratio(series, ledger);
+    SpikeSet stalls = spike_set_empty(series);
+    for (guint s = 0; s < series->spikes->len; s++) {
+        const Spike *spike = series_spike(series, s);
+        double ratio = ratio_of(series, ledger, spike);
+        if (ratio >= frequent || is_long(series, spike, ratio))
+            spike_set_add(&stalls, spike);
+    }
+    return stalls;
+}
+
+static void note_lines(const Series *series, const Ledger *ledger, Pattern *pattern,
+                       const Spike *worst) {
+    uint8_t heard = series->heard[worst->index];
     const Mark *mark = series_mark_in(series, worst->index, NULL);
-    if (!mark && series->heard[worst->index] & HEARD_CHECKPOINT && worst->left == worst->excess)
+    if (!mark && heard & HEARD_CHECKPOINT && ledger_is_untouched(ledger, worst))
         mark = series_mark_in(series, worst->index, "checkpoint");
     if (mark) {
-        pattern->record = mark->record;
+        pattern_cite(pattern, mark->record, mark->line);
         pattern->figures.announced = mark->name;
-        pattern->figures.line = mark->line;
     }
-    pattern->figures.after_evaluation = series->heard[worst->index] & HEARD_EVALUATION;
+    pattern->figures.after_evaluation = heard & HEARD_EVALUATION;
 }
 
-void detect_stalls(Series *series) {
-    bool frequent = are_frequent(series);
-    g_autoptr(GPtrArray) stalls = g_ptr_array_new();
-    const Spike *worst = NULL;
+static Pattern *describe(const SpikeSet *stalls, const Ledger *ledger) {
+    const Series *series = stalls->series;
+    guint count = spike_set_count(stalls);
+    const Spike *worst = spike_set_at(stalls, 0);
     guint early = 0;
-    for (guint s = 0; s < series->spikes->len; s++) {
-        Spike *spike = series_spike(series, s);
-        if (is_long(series, spike) || (frequent && is_high(series, spike))) {
-            g_ptr_array_add(stalls, spike);
-            worst = !worst || spike->left > worst->left ? spike : worst;
-            early += spike->index < series->count / 3;
-        }
+    for (guint m = 0; m < count; m++) {
+        const Spike *spike = spike_set_at(stalls, m);
+        worst = ledger_left(ledger, spike) > ledger_left(ledger, worst) ? spike : worst;
+        early += spike->index < series->count / 3;
     }
-    if (!worst)
-        return;
+    double longest = ledger_left(ledger, worst);
     guint first = 0;
-    while (((Spike *)stalls->pdata[first])->left < worst->left / 4)
+    while (ledger_left(ledger, spike_set_at(stalls, first)) < NOTABLE * longest)
         first++;
-    Pattern *pattern =
-        series_add_pattern(series, PATTERN_STALL, ((Spike *)stalls->pdata[first])->index,
-                           ((Spike *)stalls->pdata[stalls->len - 1])->index, worst->index);
-    note_lines(series, pattern, worst);
-    pattern->figures.wait_seconds = worst->left;
-    pattern->figures.healthy_pace = series->pace[worst->index];
-    pattern->figures.worst_step = series->at[worst->index].step;
-    pattern->figures.first_step = series->at[pattern->first].step;
-    pattern->figures.count = stalls->len;
-    pattern->figures.thinning_out = stalls->len >= MANY && early * 3 >= stalls->len * 2;
-    pattern->figures.growing = stalls->len >= MANY && early * 6 <= stalls->len;
-    Mean data = {0};
-    for (guint m = 0; m < stalls->len; m++) {
-        Spike *spike = stalls->pdata[m];
-        mean_add(&data, spike_data_share(series, spike), spike->excess);
-        series_claim(series, &pattern->lost, spike, INFINITY,
-                     series->sampled && stalls->len >= MANY ? series->stride : 1);
-        series_note_slow(series, pattern, spike->index);
-    }
-    pattern->figures.data_share = mean_of(data);
+    Pattern *pattern = series_add_pattern(series, PATTERN_STALL, spike_set_at(stalls, first)->index,
+                                          spike_set_last(stalls)->index, worst->index);
+    note_lines(series, ledger, pattern, worst);
+    Figures *figures = &pattern->figures;
+    figures->wait_seconds = longest;
+    figures->healthy_pace = series->pace[worst->index];
+    figures->worst_step = series->at[worst->index].step;
+    figures->first_step = series->at[pattern->first].step;
+    figures->count = count;
+    figures->thinning_out = count >= MANY && (double)early / count >= THINNING_OUT;
+    figures->growing = count >= MANY && (double)early / count <= GROWING;
+    figures->data_share = spike_set_data_share(stalls);
+    return pattern;
 }
 
-/* An error long after the last step, such as a collective's timeout, dates a hang. */
-static void detect_hang(Series *series, const Mark *mark) {
-    guint last = series->count - 1;
-    double silence = SECONDS_PER_DAY - clock_since(mark->time_of_day, series->at[last].clock);
-    bool announced = false;
-    for (guint m = 0; m < series->timeline->marks->len; m++) {
-        const Mark *other = &g_array_index(series->timeline->marks, Mark, m);
-        announced |=
-            other->record > series->at[last].record && g_str_equal(other->name, "evaluation");
-    }
-    if (announced || !(silence >= fmax(HANG_STEPS, 3.0 * series->stride) * series->pace[last] &&
-                       silence < SECONDS_PER_DAY / 2.0))
+void detect_stalls(const Series *series, Ledger *ledger) {
+    g_auto(SpikeSet) stalls = find_stalls(series, ledger);
+    if (spike_set_count(&stalls) == 0)
         return;
-    Pattern *pattern = series_add_pattern(series, PATTERN_STALL, last, last, last);
-    pattern->record = mark->record;
-    series_charge(series, &pattern->lost, last, silence);
-    pattern->figures.hang = true;
-    pattern->figures.wait_seconds = silence;
-    pattern->figures.first_step = series->at[last].step;
-    pattern->figures.count = 1;
-    pattern->figures.announced = mark->name;
-    pattern->figures.line = mark->line;
-}
-
-static void add_message(Series *series, const Mark *mark, guint next, guint count) {
-    guint i = next > 0 ? next - 1 : 0;
-    Pattern *pattern = series_add_pattern(series, PATTERN_MESSAGE, i, i, i);
-    pattern->record = mark->record;
-    pattern->figures.message = mark->name;
-    pattern->figures.line = mark->line;
-    pattern->figures.count = count;
-    pattern->figures.first_step = series->at[i].step;
-    pattern->figures.before_training = next == 0;
-    pattern->figures.ends_log = next == series->count;
-}
-
-void detect_messages(Series *series) {
-    const GArray *marks = series->timeline->marks;
-    const Mark *latest[MOST_MESSAGES] = {0};
-    guint counts[MOST_MESSAGES] = {0};
-    const Mark *final = NULL;
-    for (guint m = 0; m < marks->len; m++) {
-        const Mark *mark = &g_array_index(marks, Mark, m);
-        guint kind = 0;
-        while (mark->message && kind < MOST_MESSAGES && latest[kind] &&
-               latest[kind]->name != mark->name)
-            kind++;
-        if (mark->message && kind < MOST_MESSAGES) {
-            latest[kind] = mark;
-            counts[kind]++;
-            final = !final && mark->record > series->at[series->count - 1].record ? mark : final;
-        }
-    }
-    if (final)
-        detect_hang(series, final);
-    for (guint kind = 0; kind < MOST_MESSAGES && latest[kind]; kind++) {
-        guint next = 0;
-        while (next < series->count && series->at[next].record <= latest[kind]->record)
-            next++;
-        add_message(series, latest[kind], next, counts[kind]);
+    Pattern *pattern = describe(&stalls, ledger);
+    double times = series->sampled && spike_set_count(&stalls) >= MANY ? series->stride : 1;
+    for (guint m = 0; m < spike_set_count(&stalls); m++) {
+        const Spike *spike = spike_set_at(&stalls, m);
+        ledger_claim_spike(ledger, lost_to(pattern), spike, INFINITY, times);
+        series_note_slow(series, pattern, spike->index);
     }
 }

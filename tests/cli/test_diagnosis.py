@@ -30,10 +30,19 @@ def test_steady_and_too_little_differ():
     assert only_run(write("a.log", logs.timer_log(logs.times(6))))["verdict"] == "too-little"
 
 
-def test_every_budget_adds_up_to_the_wall_time():
-    for found in runs(SAMPLES):
-        parts = sum(part["seconds"] for part in found["budget"])
-        assert parts == pytest.approx(found["wall_seconds"])
+def test_the_budget_has_each_part_as_written():
+    def validates(step):
+        return step in (101, 201, 301)
+
+    seconds = logs.times(extra=lambda step: 6 * (step == 2) + 4 * validates(step)
+                         + 10 * (step == 77) + 0.3 * (step > 350) + 0.5 * (step == 150))
+    log = logs.stamped_log(seconds, before=lambda step: validates(step) and "running validation")
+    found = only_run(write("a.log", log))
+    # No timestamp comes before the first step, so it is not timed.
+    assert found["wall_seconds"] == pytest.approx(sum(seconds[1:]), abs=0.01)
+    assert {part["part"]: part["seconds"] for part in found["budget"]} == pytest.approx(
+        {"startup": 6, "healthy": sum(logs.times()[1:]), "evaluation": 12, "shift": 15,
+         "stall": 10, "unaccounted": 0.5}, abs=0.25)
 
 
 def test_several_faults_are_told_apart_and_ranked():

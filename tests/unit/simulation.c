@@ -1,3 +1,4 @@
+/* Draws the noise of a healthy run, adds a fault, and logs the steps in the chosen style. */
 #include "tests/unit/simulation.h"
 
 enum {
@@ -113,7 +114,16 @@ static void log_step(const Scenario *scenario, Timeline *timeline, Interval step
     }
 }
 
-static void simulate_steps(const Scenario *scenario, GRand *random, Timeline *timeline) {
+static void note_fault(Truth *truth, int step, double seconds) {
+    if (seconds > 0) {
+        truth->first_step = truth->fault > 0 ? truth->first_step : step;
+        truth->last_step = step;
+        truth->fault += seconds;
+    }
+}
+
+static void simulate_steps(const Scenario *scenario, GRand *random, Timeline *timeline,
+                           Truth *truth) {
     int epoch_length = scenario->steps / scenario->epochs;
     double wander = scenario->noise * normal(random);
     double warm_up = g_rand_double_range(random, 2, 100);
@@ -127,9 +137,14 @@ static void simulate_steps(const Scenario *scenario, GRand *random, Timeline *ti
                       (in_epoch == epoch_length - 1 ? 0.5 : 1);
         double fault = fault_at(scenario, i, in_epoch, epoch_length);
         double extra = i < scenario->warm_up_steps ? warm_up / pow(4, i) : 0;
+        truth->healthy += work * scenario->scale;
+        truth->warm_up += extra * scenario->scale;
+        note_fault(truth, scenario->first_step + i, fault * scenario->scale);
         uint32_t record = 2 * (uint32_t)i + 2;
         if (scenario->validates && in_epoch == 0 && i > 0) {
-            extra += epoch_length * g_rand_double_range(random, 0.14, 0.16);
+            double validation = epoch_length * g_rand_double_range(random, 0.14, 0.16);
+            truth->validation += validation * scenario->scale;
+            extra += validation;
             g_array_append_vals(
                 timeline->marks,
                 &(Mark){g_intern_string("evaluation"), record - 1, record - 1, NAN, false, false},
@@ -183,13 +198,21 @@ static void simulate_telemetry(const Scenario *scenario, GRand *random, GPtrArra
     }
 }
 
-Run *simulate(const Scenario *scenario) {
+Run *simulate_with_truth(const Scenario *scenario, Truth *truth) {
+    *truth = (Truth){.period = scenario->fault == FAULT_PERIODIC ? WORKERS : 0};
     g_autoptr(GRand) random = g_rand_new_with_seed(scenario->seed ^ 0x5EED);
     Run *run = run_new("simulated");
     if (scenario->fault >= FAULT_GPU_IDLE) {
         simulate_telemetry(scenario, random, run->entities);
+        truth->share = scenario->strength / (1 + scenario->strength);
+        truth->share_error = sqrt(truth->share * (1 - truth->share) / SAMPLES);
     } else {
-        simulate_steps(scenario, random, run->timeline);
+        simulate_steps(scenario, random, run->timeline, truth);
     }
     return run;
+}
+
+Run *simulate(const Scenario *scenario) {
+    Truth truth;
+    return simulate_with_truth(scenario, &truth);
 }

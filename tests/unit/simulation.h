@@ -52,6 +52,16 @@ Scenario scenario_faulty(guint32 seed, Fault fault, double strength);
 
 Run *simulate(const Scenario *scenario);
 
+/* What the simulation put into a run, logged or not. */
+typedef struct {
+    double healthy, warm_up, validation, fault; /* seconds, which add up to the run's */
+    int first_step, last_step;                  /* that the fault slowed */
+    int period;                                 /* 0 if it has none */
+    double share, share_error;                  /* of the samples that a telemetry fault shows in */
+} Truth;
+
+Run *simulate_with_truth(const Scenario *scenario, Truth *truth);
+
 PatternKind fault_pattern(Fault fault);
 
 /* Whether the built-in rules would make it a warning or worse. */

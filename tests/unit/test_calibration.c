@@ -10,6 +10,9 @@ enum {
     TRIALS = 100
 };
 
+static const double COST_TOLERANCE = 0.25; /* as for the labelled logs */
+static const double SHARE_ERRORS = 3; /* which samples show a telemetry fault is drawn by lot */
+
 /* The weakest strength that is found in 95 of 100 runs, as last measured, in Fault's order. */
 static const double WEAKEST[FAULT_KINDS] = {0,    0.05, 0.14, 0.14, 0.09, 0.02, 0.02,
                                             0.18, 0.43, 0.22, 0.24, 0.05, 0.09, 0.03};
@@ -37,13 +40,34 @@ static int count_false_alarms(bool list_them) {
     return alarms;
 }
 
+/* In steps, of 1,000. A fault that spans the run may be faint at its ends. */
+static int slack_in_place(Fault fault) {
+    return fault == FAULT_STALL || fault == FAULT_BOUNDARY ? 0 : fault == FAULT_SHIFT ? 10 : 50;
+}
+
+static bool is_what_was_planted(const Pattern *pattern, Fault fault, const Truth *truth) {
+    const Figures *figures = &pattern->figures;
+    if (pattern->kind != fault_pattern(fault))
+        return false;
+    if (fault >= FAULT_GPU_IDLE)
+        return fabs(pattern->share - truth->share) <= SHARE_ERRORS * truth->share_error;
+    return fabs(figures->first_step - truth->first_step) <= slack_in_place(fault) &&
+           fabs(figures->last_step - truth->last_step) <= slack_in_place(fault) &&
+           (!truth->period || figures->period_steps == truth->period) &&
+           fabs(figures->lost_seconds - truth->fault) <= COST_TOLERANCE * truth->fault;
+}
+
 static int count_found(Fault fault, double strength) {
     int found = 0;
     for (guint32 seed = 1; seed <= TRIALS; seed++) {
         Scenario scenario = scenario_faulty(seed, fault, strength);
-        g_autoptr(Run) run = simulate(&scenario);
+        Truth truth;
+        g_autoptr(Run) run = simulate_with_truth(&scenario, &truth);
         g_autoptr(Diagnosis) diagnosis = diagnose(run);
-        found += patterns_find(diagnosis->patterns, fault_pattern(fault)) != NULL;
+        bool matches = false;
+        for (guint p = 0; p < diagnosis->patterns->len; p++)
+            matches |= is_what_was_planted(diagnosis->patterns->pdata[p], fault, &truth);
+        found += matches;
     }
     return found;
 }
@@ -69,19 +93,29 @@ static void a_clear_fault_is_one_finding_with_its_cost(G_GNUC_UNUSED void **stat
     }
 }
 
-static void the_budget_adds_up_to_the_time_in_the_log(G_GNUC_UNUSED void **state) {
+static void assert_budget_as_simulated(Scenario scenario) {
+    scenario.validates = scenario.fault != FAULT_BOUNDARY; /* no log could tell the two apart */
+    Truth truth;
+    g_autoptr(Run) run = simulate_with_truth(&scenario, &truth);
+    g_autoptr(Diagnosis) diagnosis = diagnose(run);
+    const Amount *budget = diagnosis->budget;
+    double lost = 0;
+    for (guint p = 0; p < diagnosis->patterns->len; p++)
+        lost += ((Pattern *)diagnosis->patterns->pdata[p])->figures.lost_seconds;
+    double wall = truth.healthy + truth.warm_up + truth.validation + truth.fault;
+    double tolerance = 0.02 * wall; /* the noise of the steps blurs the larger parts */
+    assert_near(diagnosis->summary.wall_seconds, wall, 0.01);
+    assert_near(budget[PART_HEALTHY].seconds, truth.healthy, tolerance);
+    assert_near(budget[PART_STARTUP].seconds, truth.warm_up, tolerance);
+    assert_near(budget[PART_EVALUATION].seconds, truth.validation, tolerance);
+    assert_near(budget[PART_UNACCOUNTED].seconds, 0, tolerance);
+    assert_near(lost, truth.fault, tolerance);
+}
+
+static void the_budget_has_each_part_as_simulated(G_GNUC_UNUSED void **state) {
     for (Fault fault = FAULT_NONE; fault < FAULT_GPU_IDLE; fault++) {
-        Scenario scenario = scenario_faulty(3, fault, 0.5);
-        scenario.validates = true;
-        g_autoptr(Run) run = simulate(&scenario);
-        g_autoptr(Diagnosis) diagnosis = diagnose(run);
-        double sum = 0;
-        for (BudgetPart part = 0; part < PART_COUNT; part++)
-            sum += diagnosis->budget[part].seconds;
-        for (guint p = 0; p < diagnosis->patterns->len; p++)
-            sum += account_total(&((Pattern *)diagnosis->patterns->pdata[p])->lost);
-        assert_near(sum, intervals_total_seconds(run->timeline->steps), 0.01);
-        assert_near(sum, diagnosis->summary.wall_seconds, 0.01);
+        for (guint32 seed = 1; seed <= 5; seed++)
+            assert_budget_as_simulated(scenario_faulty(seed, fault, 0.5));
     }
 }
 
@@ -130,7 +164,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(healthy_runs_rarely_get_a_warning),
         cmocka_unit_test(weak_faults_are_found),
         cmocka_unit_test(a_clear_fault_is_one_finding_with_its_cost),
-        cmocka_unit_test(the_budget_adds_up_to_the_time_in_the_log),
+        cmocka_unit_test(the_budget_has_each_part_as_simulated),
         cmocka_unit_test(findings_ignore_the_time_scale_and_the_step_offset),
     };
     return argc > 1 && g_str_equal(argv[1], "--measure")

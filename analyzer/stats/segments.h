@@ -1,11 +1,11 @@
-/* Cuts a series of log paces into level stretches by seeded binary segmentation: O(n log n) for
+/* Cuts a series into level stretches by seeded binary segmentation: O(n log n) for
  * each cut, and it finds a short slow stretch that a single cut would miss. */
 #pragma once
 
-#include "analyzer/detect/stats.h"
+#include <stddef.h>
 
 enum {
-    MOST_SEGMENTS = 48
+    MOST_SEGMENTS = 48 /* bounds the search; a series with more has no levels to speak of */
 };
 
 typedef struct {
@@ -17,8 +17,8 @@ typedef struct {
 /* Neighbours differ by at least `least_change`, and by more than the noise explains. */
 Segments segments_find(const double *values, size_t count, double steps_apart, double least_change);
 
-/* The part of the changes between segments that happens right at their borders: 1 for true steps.
- */
+/* The part of the changes between segments that happens at their borders: 1 for true steps. */
 double segments_suddenness(const Segments *segments, const double *values);
 
+/* The sum of squared distances from each value to its segment's mean. */
 double segments_misfit(const Segments *segments, const double *values);

@@ -1,10 +1,19 @@
-#include "analyzer/detect/segments.h"
+/* Splits while any window holds a cut, merges what is then too weak, and settles each border. */
+#include "analyzer/stats/segments.h"
 
-#include <stdlib.h>
+#include "analyzer/stats/noise.h"
+
+#include <glib.h>
+#include <math.h>
 
 enum {
-    SHORTEST = 3
+    SHORTEST = 3,     /* one or two odd values are spikes */
+    BORDER_PARTS = 4, /* a segment's border is this part of it: across that, a slope rises little */
+    LEAST_BORDER = 2  /* values, so that no single one decides */
 };
+
+/* A window shows only part of each side, so a cut is tried before it has the strength to stay. */
+static const double TRIAL_STRENGTH = 0.8;
 
 /* Set by simulation; docs/diagnoses.md has the false-alarm rate that it gives. */
 static const double LEAST_Z = 4.5;
@@ -52,7 +61,7 @@ static size_t seeded_cut(const Search *search, size_t from, size_t to) {
             size_t end = MIN(start + length, to);
             double gain = 0;
             size_t cut = best_cut(search, end - length, end, &gain);
-            if (gain > best_gain && strength(search, end - length, cut, end) >= 0.8) {
+            if (gain > best_gain && strength(search, end - length, cut, end) >= TRIAL_STRENGTH) {
                 best = cut;
                 best_gain = gain;
             }
@@ -119,7 +128,9 @@ double segments_suddenness(const Segments *segments, const double *values) {
     double in_all = 0;
     for (size_t s = 1; s < segments->count; s++) {
         size_t cut = segments->start[s];
-        size_t reach = MAX(MIN(cut - segments->start[s - 1], segments->start[s + 1] - cut) / 4, 2);
+        size_t reach =
+            MAX(MIN(cut - segments->start[s - 1], segments->start[s + 1] - cut) / BORDER_PARTS,
+                LEAST_BORDER);
         double jump = 0;
         for (size_t i = 0; i < reach; i++)
             jump += (values[cut + i] - values[cut - 1 - i]) / (double)reach;

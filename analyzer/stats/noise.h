@@ -1,23 +1,10 @@
-/* The statistics that the detectors share. */
+/* The noise of a series whose values may be correlated, and the standard errors that follow. */
 #pragma once
 
-#include "parsers/model/values.h"
-
-#include <glib.h>
-#include <math.h>
-#include <stdbool.h>
-
-/* The natural log of the chance of `hits` or more in `trials`. */
-double stats_log_binomial_tail(double hits, double trials, double chance);
-
-typedef struct {
-    double intercept, slope;
-} Line;
-
-Line stats_fit_line(const double *x, const double *y, size_t count);
+#include <stddef.h>
 
 enum {
-    NOISE_SCALES = 12
+    NOISE_SCALES = 12 /* blocks of up to 2,048 values, as long as any series that is searched */
 };
 
 /* How far means of 1, 2, 4... neighbouring values wander. Autocorrelation shows as a slow fall. */

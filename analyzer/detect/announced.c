@@ -1,0 +1,93 @@
+/* Spikes that the log itself explains, with a line about evaluating or saving. */
+#include "analyzer/detect/detectors.h"
+#include "analyzer/detect/spike_set.h"
+
+enum {
+    CHANCE_MINORITY = 3 /* lines beside fewer than one spike in so many may be there by chance */
+};
+
+static const double DISTINCTLY_LARGER = 1.5; /* than the other spikes: then it is no chance */
+
+/* A pause far longer than the others holds more than the work announced. */
+static double announced_seconds(const Spike *spike, double usual) {
+    return spike->excess > OVERLONG * usual ? usual : spike->excess;
+}
+
+/* A timestamp on the line that reports the result shows when the evaluation was over. */
+static double evaluation_seconds(const Series *series, const Spike *spike, double usual) {
+    const Interval *interval = &series->at[spike->index];
+    const Mark *mark = series_mark_in(series, spike->index, "evaluation");
+    const Mark *saving = series_mark_in(series, spike->index, "checkpoint");
+    double most = announced_seconds(spike, usual);
+    if (!mark || !mark->concludes || (saving && saving->record > mark->record))
+        return most;
+    double after = clock_since(mark->time_of_day, interval->clock);
+    double steps_after = interval->flags & STARTS_EPOCH
+                             ? fmin(interval->epoch_step + 1, interval->steps)
+                             : interval->steps;
+    double unexplained = after - steps_after * series->pace[spike->index] - interval->resolution;
+    return after <= interval->seconds + interval->resolution
+               ? fmin(spike->excess - fmax(unexplained, 0), most)
+               : most;
+}
+
+/* Lines that come with most steps, or with a starved loader's spikes by chance, explain nothing. */
+static bool explains(const SpikeSet *announced, const Ledger *ledger, uint8_t heard) {
+    const Series *series = announced->series;
+    if (spike_set_count(announced) == 0 ||
+        (series->count >= FEW_INTERVALS && series_count_heard(series, heard) > series->count / 2 &&
+         !(series->at[spike_set_at(announced, 0)->index].flags & STARTS_EPOCH)))
+        return false;
+    if (heard == HEARD_EVALUATION)
+        return true;
+    g_auto(SpikeSet) all = spike_set_unclaimed(series, ledger, 0);
+    return spike_set_count(&all) < CHANCE_MINORITY * spike_set_count(announced) ||
+           spike_set_usual_size(announced) > DISTINCTLY_LARGER * spike_set_usual_size(&all);
+}
+
+static void claim_announced(const Series *series, Ledger *ledger, uint8_t heard, const char *name) {
+    g_auto(SpikeSet) announced = spike_set_unclaimed(series, ledger, heard);
+    if (!explains(&announced, ledger, heard))
+        return;
+    Rhythm rhythm = spike_set_rhythm(&announced);
+    bool regular = rhythm.hits >= 1 && rhythm.hits >= LEAST_HIT_RATE * rhythm.trials;
+    bool evaluates = heard == HEARD_EVALUATION;
+    bool between_epochs = series->at[spike_set_middle(&announced)->index].flags & STARTS_EPOCH;
+    Pattern *pattern =
+        regular && !(evaluates && between_epochs) ? spike_set_describe(&announced, rhythm) : NULL;
+    if (!pattern && !evaluates)
+        return; /* an irregular save is left to be a stall */
+    if (pattern)
+        series_note_announcement(series, pattern, name);
+    Owner owner = pattern ? lost_to(pattern) : spent_on(PART_EVALUATION);
+    double usual = spike_set_usual_size(&announced);
+    for (guint m = 0; m < spike_set_count(&announced); m++) {
+        const Spike *spike = spike_set_at(&announced, m);
+        double seconds =
+            evaluates ? evaluation_seconds(series, spike, usual) : announced_seconds(spike, usual);
+        ledger_claim_spike(ledger, owner, spike, seconds, 1);
+        if (pattern)
+            series_note_slow(series, pattern, spike->index);
+    }
+}
+
+/* A line about saving may be printed one step line before the time shows, or one after. */
+static void attach_to_nearest_spike(Series *series, uint8_t heard) {
+    for (guint s = 0; s < series->spikes->len; s++) {
+        guint i = series_spike(series, s)->index;
+        bool before = i > 0 && series->heard[i - 1] & heard &&
+                      !(s > 0 && series_spike(series, s - 1)->index == i - 1);
+        bool after = i + 1 < series->count && series->heard[i + 1] & heard &&
+                     !(s + 1 < series->spikes->len && series_spike(series, s + 1)->index == i + 1);
+        if ((before || after) && !(series->heard[i] & heard) && !series_opens_epoch(series, i)) {
+            series->heard[before ? i - 1 : i + 1] &= (uint8_t)~heard;
+            series->heard[i] |= heard;
+        }
+    }
+}
+
+void detect_announced(Series *series, Ledger *ledger) {
+    claim_announced(series, ledger, HEARD_EVALUATION, "evaluation");
+    attach_to_nearest_spike(series, HEARD_CHECKPOINT);
+    claim_announced(series, ledger, HEARD_CHECKPOINT, "checkpoint");
+}

@@ -1,0 +1,159 @@
+/* An attempt as a staircase: which plateaus are warm-up, which is the healthy pace, which are slow.
+ */
+#include "analyzer/detect/course.h"
+
+enum {
+    WARM_UP_STEPS = 30,       /* caches and clocks settle within these, in a run of any length */
+    LONG_WARM_UP_STEPS = 300, /* a compiler may take these... */
+    EPOCH_EDGE = 2            /* intervals by which a change may miss the epoch's end */
+};
+
+static const double LONG_WARM_UP_SHARE = 0.1; /* ...if they are only this much of the attempt */
+static const double CLIFF_RATIO = 1.5;   /* so much faster, even a short start is the true pace */
+static const double HEALTHY_SHARE = 0.1; /* a shorter fast stretch is a fluke, not the true pace */
+static const double CLEARLY_SHARPER = 1.5; /* else the earlier of two changes is where it set in */
+
+static void set_level(Series *series, guint from, guint to, double pace) {
+    for (guint i = from; i < to; i++)
+        series->level[i] = (float)pace;
+}
+
+/* The slow first plateaus that are soon over. */
+static size_t count_warm_up(const Course *course, const Plateau *plateaus, size_t count,
+                            double all_steps) {
+    const Series *series = course->series;
+    if (!(series->at[course->attempt->from].flags & STARTS_EPOCH) ||
+        series->timeline->unit == UNIT_EPOCH)
+        return 0;
+    double most = fmax(WARM_UP_STEPS, fmin(LONG_WARM_UP_STEPS, LONG_WARM_UP_SHARE * all_steps));
+    size_t warm = 0;
+    for (double steps = 0; warm + 1 < count && plateaus[warm].pace > plateaus[warm + 1].pace;
+         warm++) {
+        steps += plateaus[warm].steps;
+        if (steps > most)
+            break;
+    }
+    return warm;
+}
+
+static void settle_warm_up(const Course *course, const Plateau *plateaus, size_t warm) {
+    const Series *series = course->series;
+    Tally beyond = {0};
+    for (guint i = plateaus[0].from; i < plateaus[warm].from; i++)
+        tally_add_pace(&beyond, series, i, series->pace[i] - plateaus[warm].pace);
+    ledger_claim_pace(course->outcome->ledger, spent_on(PART_STARTUP), &beyond);
+    for (size_t p = 0; p < warm; p++)
+        course_keep_stretch(course, plateaus[p], STRETCH_WARM_UP);
+}
+
+static double healthy_pace(const Plateau *plateaus, size_t count, double all_steps,
+                           double least_ratio) {
+    bool falls_off_cliff = count == 1 || plateaus[1].pace >= CLIFF_RATIO * plateaus[0].pace;
+    double fastest = falls_off_cliff ? plateaus[0].pace : INFINITY;
+    for (size_t p = 0; p < count; p++) {
+        double steps = 0;
+        for (size_t q = 0; q < count; q++)
+            steps += plateaus[q].pace < plateaus[p].pace * least_ratio ? plateaus[q].steps : 0;
+        if (steps >= HEALTHY_SHARE * all_steps)
+            fastest = fmin(fastest, plateaus[p].pace);
+    }
+    Mean healthy = {0};
+    for (size_t p = 0; p < count; p++) {
+        if (fabs(log(plateaus[p].pace / fastest)) < log(least_ratio) / 2)
+            mean_add(&healthy, plateaus[p].pace, plateaus[p].steps);
+    }
+    return mean_of(healthy);
+}
+
+/* Slow plateaus in a row. */
+typedef struct {
+    guint from, to;
+    double cost;
+} Spell;
+
+/* Where the slow spell sets in or, if it is the beginning, where it ends. */
+static guint sharpest_change(const Plateau *plateaus, size_t count, Spell spell) {
+    double direction = spell.from == plateaus[0].from ? -1 : 1;
+    double sharpest = 0;
+    guint at = direction < 0 ? spell.to : spell.from;
+    for (size_t p = 1; p < count; p++) {
+        double change = direction * log(plateaus[p].pace / plateaus[p - 1].pace);
+        if (plateaus[p].from >= spell.from && plateaus[p].from <= spell.to &&
+            change > CLEARLY_SHARPER * sharpest) {
+            sharpest = change;
+            at = plateaus[p].from;
+        }
+    }
+    return at;
+}
+
+static void describe(const Course *course, Pattern *pattern, guint settled) {
+    const Series *series = course->series;
+    guint end = course->attempt->to;
+    const Interval *changed = &series->at[pattern->focus];
+    const Interval *before = changed - 1;
+    const Interval *after = &series->at[MIN(pattern->focus + EPOCH_EDGE, end - 1)];
+    Figures *figures = &pattern->figures;
+    figures->first_step = (double)interval_first_step(changed);
+    if ((double)changed->step - before->step > GAP_STRIDES * (series->stride + 1.0)) {
+        figures->unseen_from = before->step; /* a gap in a paste */
+        figures->unseen_until = changed->step;
+    }
+    figures->speeds_up = pattern->first == settled;
+    figures->returns = !figures->speeds_up && pattern->last + 1 < end;
+    figures->at_epoch_start = changed->flags & STARTS_EPOCH;
+    figures->first_epoch_only = figures->speeds_up && changed->epoch != NO_EPOCH &&
+                                before->epoch == series->at[settled].epoch &&
+                                after->epoch != before->epoch;
+}
+
+/* Sets each plateau's level. Returns how many spells there are, and the costliest in `worst`. */
+static int settle_plateaus(const Course *course, const Plateau *plateaus, size_t count,
+                           double least_ratio, Spell *worst) {
+    double healthy = course->attempt->healthy;
+    set_level(course->series, course->attempt->from, course->attempt->to, healthy);
+    Spell spell = {0};
+    int spells = 0;
+    for (const Plateau *plateau = plateaus; plateau < plateaus + count; plateau++) {
+        bool slow = plateau->pace >= healthy * least_ratio;
+        course_keep_stretch(course, *plateau, slow ? STRETCH_SLOW : STRETCH_HEALTHY);
+        if (!slow)
+            continue;
+        set_level(course->series, plateau->from, plateau->to, plateau->pace);
+        if (spells == 0 || spell.to != plateau->from) {
+            spell = (Spell){.from = plateau->from};
+            spells++;
+        }
+        spell.to = plateau->to;
+        spell.cost += (plateau->pace - healthy) * plateau->steps;
+        *worst = spell.cost > worst->cost ? spell : *worst;
+    }
+    return spells;
+}
+
+void shift_settle(const Course *course, const Segments *segments, bool sudden) {
+    Attempt *attempt = course->attempt;
+    Plateau all[MOST_SEGMENTS] = {0};
+    course_plateaus(course, segments, all);
+    double all_steps = 0;
+    for (size_t p = 0; p < segments->count; p++)
+        all_steps += all[p].steps;
+    size_t warm = count_warm_up(course, all, segments->count, all_steps);
+    settle_warm_up(course, all, warm);
+
+    const Plateau *plateaus = all + warm;
+    size_t count = segments->count - warm;
+    double least_ratio = fmax(exp(course->least_change), sudden ? 1 : LEAST_UNEVEN_SHIFT);
+    attempt->healthy = healthy_pace(plateaus, count, all_steps, least_ratio);
+    Spell worst = {0};
+    int spells = settle_plateaus(course, plateaus, count, least_ratio, &worst);
+    if (!(worst.cost > 0))
+        return;
+    Pattern *pattern = course_charge(course, PATTERN_SHIFT, worst.from, worst.to - 1,
+                                     sharpest_change(plateaus, count, worst));
+    if (pattern) {
+        describe(course, pattern, plateaus[0].from);
+        pattern->figures.count = spells;
+        pattern->figures.gradual = !sudden;
+    }
+}

@@ -1,0 +1,27 @@
+/* The spikes with which an attempt begins: compiling, autotuning, filling caches. */
+#include "analyzer/detect/detectors.h"
+
+enum {
+    WARM_UP_STEPS = 10 /* compilers and autotuners have met their shapes by then */
+};
+
+void detect_warm_up(const Series *series, Ledger *ledger) {
+    for (guint a = 0, s = 0; a < series->attempts->len; a++) {
+        const Attempt *attempt = series_attempt(series, a);
+        const Interval *first = &series->at[attempt->from];
+        while (s < series->spikes->len && series_spike(series, s)->index < attempt->from)
+            s++;
+        for (; s < series->spikes->len && series_spike(series, s)->index < attempt->to; s++) {
+            const Spike *spike = series_spike(series, s);
+            const Interval *interval = &series->at[spike->index];
+            int64_t before = interval_first_step(interval) - interval_first_step(first);
+            /* A paste from mid-run has no warm-up, though a resumed job does. */
+            bool early = spike->index == attempt->from ||
+                         (before <= WARM_UP_STEPS && series->timeline->unit != UNIT_EPOCH &&
+                          first->flags & STARTS_EPOCH);
+            if (!early)
+                break;
+            ledger_claim_spike(ledger, spent_on(PART_STARTUP), spike, INFINITY, 1);
+        }
+    }
+}
