@@ -2,10 +2,11 @@
 #include "analyzer/cli/commands.h"
 #include "analyzer/pages/knowledge.h"
 #include "analyzer/report/table.h"
+#include "parsers/source.h"
 
 #include <stdio.h>
 
-static Status list(const GPtrArray *pages, const char *footnote) {
+static Status list(const GPtrArray *pages, const Reader *const *readers) {
     static const TableColumn columns[] = {{"name", "name", NULL}, {"title", "title", NULL}, {0}};
     json_auto_t *rows = json_array();
     for (guint i = 0; i < pages->len; i++) {
@@ -13,9 +14,12 @@ static Status list(const GPtrArray *pages, const char *footnote) {
         json_array_append_new(rows,
                               json_pack("{s:s, s:s}", "name", page->name, "title", page->title));
     }
+    for (; readers && *readers; readers++)
+        json_array_append_new(
+            rows, json_pack("{s:s, s:s}", "name", (*readers)->name, "title", (*readers)->title));
     g_autoptr(GString) text = g_string_new(NULL);
     table_append_text(text, rows, columns);
-    printf("%s%s", text->str, footnote);
+    fputs(text->str, stdout);
     return STATUS_OK;
 }
 
@@ -37,17 +41,22 @@ static Status rules(const Options *options, GError **error) {
     if (!knowledge)
         return STATUS_FAILED;
     return options->operands[0] ? show(knowledge->rule_pages, options->operands[0], "rules", error)
-                                : list(knowledge->rule_pages, "");
+                                : list(knowledge->rule_pages, NULL);
 }
 
 static Status formats(const Options *options, GError **error) {
     g_autoptr(Knowledge) knowledge = knowledge_load(options->formats, options->rules, error);
     if (!knowledge)
         return STATUS_FAILED;
+    for (const Reader *const *reader = source_readers(); *reader; reader++) {
+        if (g_strcmp0((*reader)->name, options->operands[0]) == 0) {
+            printf("# %s\n\nIt has a reader of its own, and no page.\n", (*reader)->title);
+            return STATUS_OK;
+        }
+    }
     if (options->operands[0])
         return show(knowledge->format_pages, options->operands[0], "formats", error);
-    return list(knowledge->format_pages, "\nAlso read: nvidia-smi (CSV, dmon, table), iotop, "
-                                         "iostat -x, and other logs by inference.\n");
+    return list(knowledge->format_pages, source_readers());
 }
 
 const Command RULES_COMMAND = {

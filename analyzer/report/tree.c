@@ -118,7 +118,8 @@ static void redact_code_spans(const Report *report, json_t *text) {
 
 /* Adds what was measured, in the templates' words, to the rule's reading of it. */
 static void describe_finding(const Report *report, const json_t *run, json_t *finding) {
-    const json_t *figures = unpack(finding, "figures", json_object());
+    json_t *figures = unpack(finding, "figures", json_object());
+    redact_field(report, figures, "gpu_host");
     json_t *evidence = unpack(finding, "evidence", json_array());
     json_t *candidates = unpack(finding, "candidates", json_array());
     const char *key = NULL;
@@ -205,6 +206,11 @@ json_t *report_run(Report *report, int64_t id) {
                                   figure_or_null(figures, "read_peak_bytes_per_s")));
     json_object_set_new(run, "findings", load_findings(report, id, run));
     json_object_set_new(run, "budget", load_budget(report, id));
+    json_object_set_new(run, "stretches",
+                        store_rows(report->request.store,
+                                   "SELECT attempt, first_step, last_step, step_seconds, kind FROM "
+                                   "stretches WHERE run_id = ? ORDER BY number",
+                                   "i", id));
     json_object_set_new(run, "lines", load_quotes(report, id, 0));
     checks_add(run);
     return run;

@@ -91,6 +91,15 @@ static void save_quotes(Store *store, int64_t id, const Run *run, const Diagnosi
     }
 }
 
+static void save_stretches(Store *store, int64_t id, const GArray *stretches) {
+    for (guint i = 0; i < stretches->len; i++) {
+        const Stretch *stretch = &g_array_index(stretches, Stretch, i);
+        store_run(store, "INSERT INTO stretch VALUES (?, ?, ?, ?, ?, ?, ?)", "iiiiids", id,
+                  (int64_t)i + 1, (int64_t)stretch->attempt, stretch->first_step,
+                  stretch->last_step, stretch->pace, stretch_kind_name(stretch->kind));
+    }
+}
+
 static void save_diagnosis(Store *store, int64_t id, const Run *run, const Diagnosis *diagnosis) {
     for (guint i = 0; i < diagnosis->patterns->len; i++) {
         const Pattern *pattern = diagnosis->patterns->pdata[i];
@@ -108,6 +117,7 @@ static void save_diagnosis(Store *store, int64_t id, const Run *run, const Diagn
         store_run(store, "INSERT INTO chart VALUES (?, ?, ?, ?)", "iisb", id,
                   number_of(diagnosis, chart->pattern), chart->name, chart->points);
     }
+    save_stretches(store, id, diagnosis->stretches);
     save_quotes(store, id, run, diagnosis);
 }
 
@@ -135,8 +145,9 @@ static void save_details(Details *details) {
 
 /* A rule that reads any other table than these wants the details. */
 static void supply_table(void *context, const char *table) {
-    static const char *const always_saved[] = {
-        "run", "source", "fact", "pattern", "finding", "budget_part", "chart", "quote", NULL};
+    static const char *const always_saved[] = {"run",     "source",      "fact",  "pattern",
+                                               "finding", "budget_part", "chart", "quote",
+                                               "stretch", NULL};
     Details *details = context;
     if (!details->saved && !g_strv_contains(always_saved, table))
         save_details(details);

@@ -18,6 +18,7 @@ typedef struct {
     Records *records;
     Backlog *head; /* NULL once the readers are chosen */
     GArray *hands;
+    bool is_file; /* and not a text that a reader drew out of one */
 } Text;
 
 static bool deal(void *state, const Record *record, GError **error) {
@@ -66,7 +67,7 @@ static void hand_clear(gpointer data) {
 static void *start(const Intake *intake) {
     Text *text = g_new(Text, 1);
     *text = (Text){intake, records_new((RecordSink){take, text}, FIRST_RECORD), backlog_new(),
-                   g_array_new(FALSE, FALSE, sizeof(Hand))};
+                   g_array_new(FALSE, FALSE, sizeof(Hand)), true};
     g_array_set_clear_func(text->hands, hand_clear);
     return text;
 }
@@ -76,7 +77,10 @@ static bool sniff(G_GNUC_UNUSED Span head) {
 }
 
 static bool feed(void *state, Span bytes, GError **error) {
-    return records_feed(((Text *)state)->records, bytes, error);
+    const Text *text = state;
+    if (text->is_file)
+        transcript_offer(text->intake->source->transcript, bytes);
+    return records_feed(text->records, bytes, error);
 }
 
 /* The last reader, of training logs, finishes first, so that the others know of its steps. One
@@ -124,7 +128,8 @@ const Reader text_reader = {.name = "text",
 
 bool text_read(const Intake *intake, Span text, GError **error) {
     transcript_keep(intake->source->transcript, text);
-    void *state = start(intake);
+    Text *state = start(intake);
+    state->is_file = false;
     bool read = feed(state, text, error) && finish(state, error);
     text_free(state);
     return read;

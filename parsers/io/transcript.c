@@ -6,13 +6,14 @@
 
 enum {
     MOST_BOOKMARKS = 2048,
-    QUOTED_BYTES = 600
+    QUOTED_BYTES = 600,
+    SHORT_BYTES = 16 << 10, /* its quotes would be much of it, so reading them again would show */
 };
 
 Transcript *transcript_new(void) {
     Transcript *transcript = g_new(Transcript, 1);
     *transcript = (Transcript){g_array_new(FALSE, FALSE, sizeof(RecordPlace)), 1, -1,
-                               g_array_new(FALSE, FALSE, 1)};
+                               g_array_new(FALSE, FALSE, 1), 0};
     return transcript;
 }
 
@@ -36,6 +37,15 @@ void transcript_note(Transcript *transcript, const Record *record) {
         transcript->spacing *= 2;
     }
     g_array_append_vals(bookmarks, &(RecordPlace){record->offset, record->index, record->line}, 1);
+}
+
+void transcript_offer(Transcript *transcript, Span text) {
+    transcript->offered += text.length;
+    if (transcript->offered <= SHORT_BYTES) {
+        g_array_append_vals(transcript->kept, text.start, (guint)text.length);
+    } else {
+        g_free(g_array_steal(transcript->kept, NULL));
+    }
 }
 
 void transcript_keep(Transcript *transcript, Span text) {

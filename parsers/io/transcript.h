@@ -9,7 +9,8 @@ typedef struct {
     GArray *bookmarks; /* of RecordPlace, evenly spread */
     uint32_t spacing;  /* in records; a power of two */
     int text_offset;   /* where the text begins in the file; -1 if it is not the file's own bytes */
-    GArray *kept;      /* of char: the text itself, where a reader made it; else empty */
+    GArray *kept;   /* of char: the text itself, if it is short or a reader made it; else empty */
+    size_t offered; /* bytes */
 } Transcript;
 
 /* A line of the log, kept so that a report can show it when the log is gone. */
@@ -24,6 +25,9 @@ void transcript_free(Transcript *transcript);
 
 /* Call it with every record, in order. */
 void transcript_note(Transcript *transcript, const Record *record);
+
+/* Call it with all of the file's text, in order. A short one is kept. */
+void transcript_offer(Transcript *transcript, Span text);
 
 /* Records are from now on those of this text, not of the file. */
 void transcript_keep(Transcript *transcript, Span text);

@@ -223,3 +223,13 @@ def test_a_users_rule():
 def test_a_broken_rule_gets_its_file_and_line(query, complaint):
     message = run(*users_rule(query), status=2).stderr
     assert "mine/long.md:6:" in message and complaint in message
+
+
+def test_every_change_of_pace_is_kept():
+    def extra(step):
+        return 0.2 * (100 < step <= 200) + 0.6 * (300 < step <= 350)
+    found = only_run(write("a.log", logs.timer_log(logs.times(500, extra=extra))))
+    assert [(each["first_step"], each["last_step"], round(each["step_seconds"], 1), each["kind"])
+            for each in found["stretches"]] == [
+        (1, 100, 0.2, "healthy"), (101, 200, 0.4, "slow"), (201, 300, 0.2, "healthy"),
+        (301, 350, 0.8, "slow"), (351, 500, 0.2, "healthy")]

@@ -34,7 +34,6 @@ def circle(group_of):
     return None
 
 
-@pytest.mark.xfail(reason="analyzer/detect has a circle")
 def test_no_files_include_each_other_in_a_circle():
     assert circle(module_of) is None
 
@@ -49,7 +48,6 @@ def test_a_library_includes_only_itself(top):
     assert reached == {top}
 
 
-@pytest.mark.xfail(reason="some files have no opening sentence yet")
 def test_every_file_opens_with_a_sentence():
     sentence = re.compile(r"/\* ((?!\*/).)+[.?]\s+\*/", re.S)
     assert [str(path) for path in FILES if not sentence.match((ROOT / path).read_text())] == []
