@@ -1,12 +1,17 @@
 /* Builds and sums timelines. */
 #include "parsers/model/timeline.h"
 
+#include "parsers/model/values.h"
+
 #include "parsers/base/limits.h"
 
 #include <math.h>
 
 /* A difference of this many ticks is right to within a fifth, and usually far better. */
 static const float LEAST_TICKS = 5;
+
+/* Of an epoch's steps: a paste with fewer only samples it, and a run with fewer stopped early. */
+static const double WHOLE_EPOCH = 0.7;
 
 Timeline *timeline_new(void) {
     Timeline *timeline = g_new0(Timeline, 1);
@@ -74,9 +79,79 @@ double intervals_total_seconds(const GArray *intervals) {
     return seconds;
 }
 
+static bool in_one_epoch(const Interval *a, const Interval *b) {
+    return a->epoch == b->epoch && !(b->flags & STARTS_ATTEMPT);
+}
+
+/* The mean, which is right even where lines fall only every few hundred steps. */
+static double observed_epoch_length(const Interval *all, guint count) {
+    Mean length = {0};
+    for (guint i = 1, start = 0; i < count; i++) {
+        if (in_one_epoch(&all[i - 1], &all[i]))
+            continue;
+        int epochs = all[i].epoch - all[start].epoch;
+        bool from_its_start =
+            !(all[start].flags & STARTS_ATTEMPT) || all[start].epoch_step <= 2 * all[start].steps;
+        if (!(all[i].flags & STARTS_ATTEMPT) && epochs > 0 && from_its_start) {
+            double steps = ((double)all[i].step - all[i].epoch_step) -
+                           ((double)all[start].step - all[start].epoch_step);
+            mean_add(&length, steps / epochs, epochs);
+        }
+        start = i;
+    }
+    return mean_of(length);
+}
+
+double timeline_epoch_seconds(const Timeline *timeline) {
+    const Interval *all = (const Interval *)timeline->steps->data;
+    guint count = timeline->steps->len;
+    if (count == 0 || timeline->basis == BASIS_THROUGHPUT || timeline->basis == BASIS_DATA_TIMER)
+        return NAN;
+    bool by_epoch = timeline->unit == UNIT_EPOCH;
+    double length = by_epoch                     ? 1
+                    : timeline->epoch_length > 0 ? timeline->epoch_length
+                                                 : observed_epoch_length(all, count);
+    g_autoptr(GArray) epochs = values_new();
+    Mean pace = {0};
+    for (guint i = 0; i < count; i++) {
+        /* A sampled step stands for those since the line before, but an epoch's first does not. */
+        bool opens = all[i].flags & (STARTS_ATTEMPT | STARTS_EPOCH) && pace.weight == 0 &&
+                     all[i].epoch_step <= 1;
+        double since = i == 0 || opens || all[i].flags & STARTS_ATTEMPT
+                           ? 0
+                           : (double)all[i].step - all[i - 1].step;
+        mean_add(&pace, (double)all[i].seconds / all[i].steps,
+                 fmax(all[i].steps, fmin(since, length)));
+        if (by_epoch || i + 1 == count || !in_one_epoch(&all[i], &all[i + 1])) {
+            bool next_follows = i + 1 < count && !(all[i + 1].flags & STARTS_ATTEMPT);
+            if (pace.weight >= (next_follows ? WHOLE_EPOCH / 2 : WHOLE_EPOCH) * length)
+                values_add(epochs, mean_of(pace) * length);
+            pace = (Mean){0};
+        }
+    }
+    return quantile_of(epochs, 0.5);
+}
+
+const char *unit_name(Unit unit) {
+    static const char *const names[UNIT_COUNT] = {"step",  "epoch",   "sample", "line",
+                                                  "token", "episode", "round"};
+    return names[unit];
+}
+
+const char *trust_name(Trust trust) {
+    static const char *const names[] = {"guessed", "described", "confirmed"};
+    return names[trust];
+}
+
+const char *step_part_name(StepPart part) {
+    static const char *const names[STEP_PARTS] = {"forward",       "backward", "optimizer",
+                                                  "communication", "save",     "compute"};
+    return names[part];
+}
+
 const char *basis_name(Basis basis) {
-    static const char *const names[BASIS_COUNT] = {"timestamps",   "elapsed",  "window",
-                                                   "running-mean", "timer",    "data-timer",
-                                                   "bar-rate",     "bar-clock"};
+    static const char *const names[BASIS_COUNT] = {
+        "timestamps", "elapsed",  "window",    "running-mean", "timer",
+        "data-timer", "bar-rate", "bar-clock", "throughput",   "eta"};
     return names[basis];
 }

@@ -30,10 +30,16 @@ typedef struct {
     uint32_t flags;
 } Interval;
 
+/* What the log's counter counts. */
 typedef enum {
     UNIT_STEP,
     UNIT_EPOCH,
-    UNIT_SAMPLE
+    UNIT_SAMPLE,
+    UNIT_LINE, /* it has no counter */
+    UNIT_TOKEN,
+    UNIT_EPISODE,
+    UNIT_ROUND,
+    UNIT_COUNT
 } Unit;
 
 /* Where `seconds` came from. */
@@ -46,8 +52,28 @@ typedef enum {
     BASIS_DATA_TIMER,
     BASIS_BAR_RATE,
     BASIS_BAR_CLOCK,
+    BASIS_THROUGHPUT, /* no seconds are known: an interval's pace is 1 over the throughput */
+    BASIS_ETA,        /* the time left over the steps left, which is too smooth to show spikes */
     BASIS_COUNT,
 } Basis;
+
+/* How sure the reading is. */
+typedef enum {
+    TRUST_GUESSED,
+    TRUST_DESCRIBED, /* a page, or the user's pattern, knows the format */
+    TRUST_CONFIRMED, /* two of the log's clocks agree */
+} Trust;
+
+/* What a log's own sub-timers divide a step into, besides the wait for data. */
+typedef enum {
+    STEP_FORWARD,
+    STEP_BACKWARD,
+    STEP_OPTIMIZER,
+    STEP_COMMUNICATION,
+    STEP_SAVE,
+    STEP_COMPUTE, /* forward, backward and optimizer in one */
+    STEP_PARTS
+} StepPart;
 
 /* A line that announces work or trouble. */
 typedef struct {
@@ -75,7 +101,13 @@ typedef struct {
     Unit unit;
     Basis basis;
     ClockKind clock_kind;
-    double startup_seconds; /* from the first timestamp to the first measurement */
+    Trust trust;
+    bool totals_unsure;          /* another reading, nearly as likely, would scale all the times */
+    uint32_t unused_lines;       /* that time training too, outside the part that was read */
+    double epoch_length;         /* in steps, even where the unit is the epoch; 0 if unknown */
+    const char *throughput_unit; /* interned; with BASIS_THROUGHPUT, such as "tokens/s" */
+    double part_seconds[STEP_PARTS]; /* the usual, per step; 0 if not logged */
+    double startup_seconds;          /* from the first timestamp to the first measurement */
 } Timeline;
 
 Timeline *timeline_new(void);
@@ -90,6 +122,12 @@ void timeline_divide_into_epochs(Timeline *timeline, int steps_per_epoch);
 
 double intervals_total_seconds(const GArray *intervals);
 
+/* The median seconds of a whole epoch; NAN if it neither times nor spans one. */
+double timeline_epoch_seconds(const Timeline *timeline);
+
+const char *unit_name(Unit unit);
+const char *trust_name(Trust trust);
+const char *step_part_name(StepPart part);
 const char *basis_name(Basis basis);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
