@@ -48,8 +48,10 @@ Engine *engine_new(sqlite3 *db, const RuleBook *book) {
     sqlite3_prepare_v2(
         db, "SELECT number, pattern, share, figures FROM patterns WHERE run_id = ? ORDER BY number",
         -1, &engine->patterns, NULL);
-    sqlite3_prepare_v2(db, "SELECT name, value, line FROM facts WHERE run_id = ?", -1,
-                       &engine->facts, NULL);
+    sqlite3_prepare_v2(db,
+                       "SELECT name, value, line FROM facts WHERE run_id = ?1 "
+                       "UNION ALL SELECT 'unit', unit, NULL FROM runs WHERE id = ?1",
+                       -1, &engine->facts, NULL);
     return engine;
 }
 
@@ -133,7 +135,7 @@ static bool ask(Engine *engine, const Hearing *hearing, Rule *rule, json_int_t n
     return status == SQLITE_ROW || status == SQLITE_DONE;
 }
 
-/* The run's facts, the lines that state them, and how its framework spells each option. */
+/* The run's unit and facts, the lines that state them, and how its framework spells each option. */
 static json_t *load_context(Engine *engine, sqlite3_int64 run_id) {
     json_t *context = json_object();
     sqlite3_bind_int64(engine->facts, 1, run_id);

@@ -75,7 +75,7 @@ bool mustache_check(const char *text, int first_line, GError **error) {
         } else if (!tag.kind && tag.argument && strcmp(tag.argument, "cell") != 0 &&
                    !units_append(scratch, tag.argument, 1)) {
             problem = "unknown unit; there are time, percent, times, count, ordinal, rate, mib, "
-                      "number and cell";
+                      "number, amount and cell";
         }
         if (problem)
             return fail(text, tag.start, first_line, problem, error);

@@ -69,6 +69,16 @@ static void append_count(GString *out, double count) {
         g_string_insert_c(out, (gssize)at - 3, ',');
 }
 
+/* "37,400", "412" or "0.853". */
+static void append_amount(GString *out, double amount) {
+    if (fabs(amount) < 1000) {
+        append_rounded(out, amount, 3);
+        return;
+    }
+    double last_digit = pow(10, floor(log10(fabs(amount))) - 2);
+    append_count(out, round(amount / last_digit) * last_digit);
+}
+
 static void append_ordinal(GString *out, double value) {
     long last = (long)fmod(fabs(value), 100);
     bool plain = (last >= 11 && last <= 13) || last % 10 > 3;
@@ -105,7 +115,7 @@ bool units_append(GString *out, const char *unit, double value) {
     } units[] = {
         {"time", append_time},     {"percent", append_percent}, {"times", append_times},
         {"count", append_count},   {"ordinal", append_ordinal}, {"rate", append_rate},
-        {"mib", append_mebibytes}, {"number", append_number},
+        {"mib", append_mebibytes}, {"number", append_number},   {"amount", append_amount},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
         if (strcmp(unit, units[i].name) == 0) {

@@ -4,8 +4,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* The units are time, percent, times, count, ordinal, rate (bytes a second), mib and number.
- * False if `unit` is none of them. */
+/* The units are time, percent, times, count, ordinal, rate (bytes a second), mib, number
+ * and amount. False if `unit` is none of them. */
 bool units_append(GString *out, const char *unit, double value);
 
 /* Caller frees. */

@@ -9,9 +9,9 @@ typedef enum {
     PART_COUNT
 } BudgetPart;
 
-/* Seconds, and the standard error of their mean per step. */
+/* Seconds, the standard error of their mean per step, and their share of the wall time. */
 typedef struct {
-    double seconds, error;
+    double seconds, error, share;
 } Amount;
 
 static inline const char *budget_part_name(BudgetPart part) {

@@ -12,7 +12,7 @@ GArray *charts_new(void) {
 }
 
 GArray *chart_add(GArray *charts, const char *name, const Pattern *pattern) {
-    Chart chart = {name, pattern, g_array_new(FALSE, FALSE, sizeof(Point))};
+    Chart chart = {name, pattern, g_array_new(FALSE, FALSE, sizeof(Point)), false};
     g_array_append_val(charts, chart);
     return chart.points;
 }

@@ -9,13 +9,14 @@ enum {
 
 typedef struct {
     double x;
-    float mean, peak;
+    float mean, peak; /* the peak of a throughput is its lowest */
 } Point;
 
 typedef struct {
     const char *name;       /* docs/store.md lists them */
     const Pattern *pattern; /* NULL if it is of the whole run */
     GArray *points;
+    bool of_pace; /* else of telemetry */
 } Chart;
 
 /* Of Chart, which it owns. */

@@ -134,6 +134,8 @@ GArray *charts_make(const Run *run, const Series *series, const GPtrArray *patte
         if (pattern->kind == PATTERN_RAMP)
             chart_epochs(chart_add(charts, "epochs", pattern), series);
     }
+    for (guint c = 0; c < charts->len; c++)
+        g_array_index(charts, Chart, c).of_pace = true;
     telemetry_charts_add(charts, run, steps, clocks);
     return charts;
 }

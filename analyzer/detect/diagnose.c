@@ -3,6 +3,8 @@
 
 #include "analyzer/detect/detectors.h"
 #include "analyzer/detect/hardware.h"
+#include "analyzer/detect/summary.h"
+#include "analyzer/detect/withhold.h"
 
 enum {
     QUOTED_EACH_SIDE = 2 /* lines: enough to show the pace around a pattern's focus */
@@ -26,43 +28,6 @@ static void run_detectors(Series *series, Diagnosis *diagnosis) {
     detect_hang(series, ledger);
     detect_messages(series);
     ledger_close(ledger, diagnosis->budget, &diagnosis->summary);
-}
-
-/* The lower one of an even count, as the slower of two steps is often warm-up. */
-static double median_pace(const GArray *intervals) {
-    guint count = intervals->len;
-    g_autofree double *paces = g_new(double, count);
-    for (guint i = 0; i < count; i++)
-        paces[i] = (float)interval_pace(&g_array_index(intervals, Interval, i));
-    guint middle = (count - 1) / 2;
-    return quantile(paces, count, middle ? (double)middle / (count - 1) : 0);
-}
-
-static void summarise(const Series *series, Figures *summary) {
-    const Timeline *timeline = series->timeline;
-    guint epochs = 0;
-    Mean timer = {0};
-    bool has_data = false;
-    for (guint i = 0; i < series->count; i++) {
-        const Interval *interval = &series->at[i];
-        epochs += interval->epoch != NO_EPOCH && (i == 0 || interval->flags & STARTS_EPOCH);
-        mean_add(&timer, interval->timer, interval->steps);
-        has_data |= !isnan(interval->data_seconds);
-    }
-    summary->basis = basis_name(timeline->basis);
-    summary->step_seconds = timeline->unit == UNIT_STEP && timeline->basis != BASIS_DATA_TIMER
-                                ? summary->median_seconds
-                                : NAN;
-    summary->timer_seconds = mean_of(timer);
-    summary->measurements = series->count;
-    summary->first_step = (double)interval_first_step(series->at);
-    summary->last_step = series->at[series->count - 1].step;
-    summary->epochs = epochs ? (double)epochs : NAN;
-    summary->attempts = series->attempts->len;
-    summary->stride = series->stride;
-    summary->ranks = timeline->ranks->len > 1 ? (double)timeline->ranks->len : NAN;
-    summary->sampled = series->sampled;
-    summary->has_data_time = has_data;
 }
 
 static void locate(const Series *series, const Run *run, Pattern *pattern) {
@@ -114,9 +79,8 @@ Diagnosis *diagnose(const Run *run) {
     diagnosis->patterns = patterns_new();
     diagnosis->quoted = g_array_new(FALSE, FALSE, sizeof(QuoteNeed));
     diagnosis->stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
-    if (run_has_steps(
-            run)) /* first, so that its copy of the paces is gone before the series comes */
-        diagnosis->summary.median_seconds = median_pace(run->timeline->steps);
+    if (run_has_steps(run))
+        summarise_reading(run, &diagnosis->summary);
     g_autoptr(Series) series =
         run_has_steps(run)
             ? series_new(run->timeline, facts_integer(run->facts, "workers"), diagnosis->patterns)
@@ -124,22 +88,23 @@ Diagnosis *diagnose(const Run *run) {
     double work_share = 0;
     if (series) {
         run_detectors(series, diagnosis);
-        summarise(series, &diagnosis->summary);
+        summarise_series(series, &diagnosis->summary);
         need_quotes(diagnosis, series, NULL);
         for (guint p = 0; p < diagnosis->patterns->len; p++) {
             locate(series, run, diagnosis->patterns->pdata[p]);
             need_quotes(diagnosis, series, diagnosis->patterns->pdata[p]);
         }
         work_share =
-            (diagnosis->budget[PART_STARTUP].seconds + diagnosis->budget[PART_EVALUATION].seconds) /
-            diagnosis->summary.wall_seconds;
+            diagnosis->budget[PART_STARTUP].share + diagnosis->budget[PART_EVALUATION].share;
     }
     detect_hardware(run, diagnosis->patterns, work_share, &diagnosis->summary);
     diagnosis->is_enough =
-        series ? series->count >= FEW_INTERVALS
+        series ? series->count >= FEW_INTERVALS && !diagnosis->summary.doubt
                : diagnosis->summary.gpu_samples + diagnosis->summary.io_samples >= FEW_INTERVALS;
     g_ptr_array_sort(diagnosis->patterns, costliest_first);
     diagnosis->charts = charts_make(run, series, diagnosis->patterns);
+    if (series)
+        withhold_unsupported(run, diagnosis);
     return diagnosis;
 }
 

@@ -23,7 +23,7 @@ static const Mark *closing_message(const Series *series) {
 
 void detect_hang(const Series *series, Ledger *ledger) {
     const Mark *mark = closing_message(series);
-    if (!mark)
+    if (!mark || series->timeline->basis == BASIS_THROUGHPUT)
         return;
     guint last = series->count - 1;
     double silence = SECONDS_PER_DAY - clock_since(mark->time_of_day, series->at[last].clock);

@@ -150,7 +150,8 @@ static Amount amount_of(const Ledger *ledger, const Tally *tally) {
         parts += ledger->steps.part[p] > 0;
     }
     return (Amount){tally_total(tally),
-                    parts > 1 ? sqrt(squares * parts / (parts - 1)) / steps : NAN};
+                    parts > 1 ? sqrt(squares * parts / (parts - 1)) / steps : NAN,
+                    tally_total(tally) / (ledger->logged + ledger->unlogged)};
 }
 
 /* All but start-up and evaluation. */
@@ -169,6 +170,7 @@ static bool price(Ledger *ledger, Pattern *pattern, double wall) {
     const Tally *account = account_of(ledger, lost_to(pattern));
     Amount lost = amount_of(ledger, account);
     pattern->share = fmin(lost.seconds / wall, 1);
+    pattern->lost_share = lost.share;
     pattern->figures.lost_seconds = lost.seconds;
     pattern->figures.lost_error = lost.error;
     if (pattern->share < WHOLE_RUN && ledger->series->timeline->basis != BASIS_DATA_TIMER)
@@ -211,4 +213,5 @@ void ledger_close(Ledger *ledger, Amount budget[PART_COUNT], Figures *summary) {
     budget[PART_STARTUP].error = NAN; /* it comes once, not with each step */
     budget[PART_HEALTHY].seconds =
         fmax(budget[PART_HEALTHY].seconds, 0); /* rounding, if all went */
+    budget[PART_HEALTHY].share = fmax(budget[PART_HEALTHY].share, 0);
 }

@@ -42,6 +42,7 @@ Pattern *pattern_add(GPtrArray *patterns, PatternKind kind) {
     *pattern = (Pattern){.kind = kind,
                          .figures = figures_unknown(),
                          .share = NAN,
+                         .lost_share = NAN,
                          .slow = g_array_new(FALSE, FALSE, sizeof(Window))};
     g_ptr_array_add(patterns, pattern);
     return pattern;

@@ -50,6 +50,7 @@ typedef struct {
     PatternKind kind;
     Figures figures;
     double share;      /* of the run, or of the samples; NAN until the ledger closes */
+    double lost_share; /* of the wall time; NAN unless it is a part of the budget */
     bool from_log;     /* `first`, `last` and `focus` apply */
     guint first, last; /* the intervals that it spans */
     guint focus;       /* the one that shows it best */

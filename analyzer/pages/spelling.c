@@ -83,6 +83,7 @@ static void check_texts(Rule *rule, const RuleBook *book, const Catalog *catalog
     g_autoptr(GHashTable) known = names_new();
     g_auto(GStrv) columns = engine_columns(engine, rule);
     add_names(known, columns);
+    add_names(known, (char *[]){"unit", NULL});
     add_facts(known, catalog, "");
     add_facts(known, catalog, "_line");
     add_framework_options(known, book->frameworks);

@@ -35,18 +35,22 @@ static bool is_contradicted(const json_t *findings, const char *causes) {
 void checks_add(json_t *run) {
     const json_t *figures = json_object_get(run, "figures");
     double measurements = tree_number(figures, "measurements");
-    bool enough = measurements >= ENOUGH_MEASUREMENTS;
-    bool sampled = json_object_get(figures, "sampled");
-    bool by_epoch = enough && tree_number(figures, "epochs") >= 2 &&
+    const char *doubt = tree_text(figures, "doubt");
+    bool enough = measurements >= ENOUGH_MEASUREMENTS && g_strcmp0(doubt, "unused-lines") != 0;
+    bool shows_spikes = enough && !doubt;
+    /* A throughput leaves out whatever passes between the steps that it times. */
+    bool shows_pauses = shows_spikes && !json_object_get(figures, "sampled") &&
+                        !json_object_get(figures, "throughput");
+    bool by_epoch = tree_number(figures, "epochs") >= 2 &&
                     measurements >= ENOUGH_PER_EPOCH * tree_number(figures, "epochs");
     bool has_gpu = tree_number(figures, "gpu_samples") >= ENOUGH_SAMPLES;
     const Check checks[] = {
         {"periodic", "periodic",
-         enough && tree_number(figures, "stride") <= FINEST_STRIDE &&
+         shows_spikes && tree_number(figures, "stride") <= FINEST_STRIDE &&
              g_strcmp0(tree_text(run, "unit"), "step") == 0},
         {"slowdown", "shift drift ramp", enough},
-        {"boundary", "boundary", by_epoch && !sampled},
-        {"stall", "stall", enough && !sampled},
+        {"boundary", "boundary", shows_pauses && by_epoch},
+        {"stall", "stall", shows_pauses},
         {"data-wait", "data-wait dataloader storage", json_object_get(figures, "has_data_time")},
         {"untimed", "untimed", json_object_get(figures, "timer_seconds")},
         {"gpu-idle", "gpu-idle", has_gpu && tree_number(figures, "util_in_job") >= BUSY_PERCENT},

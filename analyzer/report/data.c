@@ -21,15 +21,18 @@ GString *write_json(Report *report) {
 }
 
 static void append_interval(GString *out, const char *name, const char *phase,
-                            const Interval *interval) {
+                            const Interval *interval, bool has_seconds) {
     char epoch[16] = "";
+    char seconds[32] = "";
     char data[32] = "";
     if (interval->epoch != NO_EPOCH)
         g_snprintf(epoch, sizeof epoch, "%d", interval->epoch);
+    if (has_seconds)
+        g_snprintf(seconds, sizeof seconds, "%.6g", interval->seconds);
     if (!isnan(interval->data_seconds))
         g_snprintf(data, sizeof data, "%.6g", interval->data_seconds);
-    g_string_append_printf(out, "%s,%s,%s,%d,%d,%.6g,%s\n", name, phase, epoch, interval->step,
-                           interval->steps, interval->seconds, data);
+    g_string_append_printf(out, "%s,%s,%s,%d,%d,%s,%s\n", name, phase, epoch, interval->step,
+                           interval->steps, seconds, data);
 }
 
 /* Many runs are all called "train"; those go by their paths. */
@@ -59,13 +62,17 @@ GString *write_csv(Report *report) {
         table_append_csv_text(name, names->pdata[r]);
         chunks_load(report->request.store, report_id(report->by_path, r), "train", steps);
         chunks_load(report->request.store, report_id(report->by_path, r), "eval", evaluations);
+        bool has_seconds =
+            store_run(report->request.store, "SELECT throughput IS NULL FROM runs WHERE id = ?",
+                      "i", report_id(report->by_path, r));
         for (guint s = 0, e = 0; s < steps->len || e < evaluations->len;) {
             bool trains = e == evaluations->len ||
                           (s < steps->len && g_array_index(steps, Interval, s).record <=
                                                  g_array_index(evaluations, Interval, e).record);
             append_interval(out, name->str, trains ? "train" : "eval",
                             trains ? &g_array_index(steps, Interval, s++)
-                                   : &g_array_index(evaluations, Interval, e++));
+                                   : &g_array_index(evaluations, Interval, e++),
+                            has_seconds);
         }
     }
     return out;

@@ -1,5 +1,6 @@
 /* One self-contained page. cmark renders the Markdown in its safe mode; tables, charts and the
  * folded section, which it lacks, go in as custom blocks. */
+#include "analyzer/report/axes.h"
 #include "analyzer/report/document.h"
 #include "analyzer/report/layout.h"
 #include "analyzer/report/svg.h"
@@ -26,13 +27,14 @@ static void append_chart(GString *out, Store *store, int64_t id, int64_t number,
         svg_append(out, plot, series, bands);
 }
 
-static GArray *bands_of(const json_t *run) {
+static GArray *bands_of(const json_t *run, bool by_share) {
     GArray *bands = g_array_new(FALSE, FALSE, sizeof(Band));
     const json_t *findings = json_object_get(run, "findings");
     for (size_t i = 0; i < json_array_size(findings); i++) {
         const json_t *finding = json_array_get(findings, i);
-        Band band = {tree_number(json_object_get(finding, "figures"), "from_seconds"),
-                     tree_number(json_object_get(finding, "figures"), "to_seconds")};
+        const json_t *figures = json_object_get(finding, "figures");
+        Band band = {tree_number(figures, by_share ? "from_share" : "from_seconds"),
+                     tree_number(figures, by_share ? "to_share" : "to_seconds")};
         if (!isnan(band.from) && !g_str_equal(tree_text(finding, "severity"), "info"))
             g_array_append_val(bands, band);
     }
@@ -52,13 +54,15 @@ static void append_timeline(GString *out, Store *store, int64_t id, const json_t
     };
     const json_t *figures = json_object_get(run, "figures");
     g_autoptr(GArray) steps = load_chart(store, id, 0, "steps");
-    g_autoptr(GArray) bands = bands_of(run);
+    Axes axes = axes_of_run(run);
+    g_autoptr(GArray) bands = bands_of(run, axes.by_share);
     double length = steps->len ? g_array_index(steps, Point, steps->len - 1).x : 0;
-    g_autofree char *caption =
-        g_strdup_printf("Time per %s through the run%s", tree_text(run, "unit"),
-                        bands->len ? "; findings are shaded" : "");
-    append_chart(out, store, id, 0, "steps",
-                 (Plot){.caption = caption, .x_unit = "time", .y_unit = "time"}, bands);
+    g_autofree char *caption = g_strdup_printf("%s through the run%s", axes.measure,
+                                               bands->len ? "; findings are shaded" : "");
+    append_chart(
+        out, store, id, 0, "steps",
+        (Plot){.caption = caption, .x_unit = axes.x_unit, .y_unit = axes.y_unit, .spans = true},
+        bands);
     for (size_t i = 0; i < G_N_ELEMENTS(strips); i++) {
         bool aligned = tree_number(figures, strips[i].aligned) > 0;
         bool timed = json_object_get(
@@ -69,10 +73,14 @@ static void append_timeline(GString *out, Store *store, int64_t id, const json_t
                                             : length > 0 ? ", on its own clock"
                                                          : "",
                                             NULL);
-        Plot plot = {text,           timed ? "time" : "count",
-                     strips[i].unit, aligned ? length : 0,
-                     strips[i].most, true,
-                     false};
+        Plot plot = {.caption = text,
+                     .x_unit = aligned ? axes.x_unit
+                               : timed ? "time"
+                                       : "count",
+                     .y_unit = strips[i].unit,
+                     .x_most = aligned ? length : 0,
+                     .y_most = strips[i].most,
+                     .small = true};
         append_chart(out, store, id, 0, strips[i].chart, plot, aligned ? bands : NULL);
     }
 }
@@ -91,34 +99,41 @@ static char *chart(void *charts, Report *report, int64_t id, const json_t *run,
     if (leads)
         append_timeline(out, store, id, run);
     if (number) {
+        Axes axes = axes_of_run(run);
+        const char *unit = tree_text(run, "unit");
+        g_autofree char *fold =
+            g_strdup_printf("%s, by %ss since the last spike", axes.measure, unit);
+        g_autofree char *epochs =
+            g_strdup_printf("%s within the epoch, one line an epoch", axes.measure);
         append_chart(out, store, id, number, "fold",
-                     (Plot){.caption = "Mean step time, by steps since the last spike",
+                     (Plot){.caption = fold,
                             .x_unit = "count",
-                            .y_unit = "time",
+                            .y_unit = axes.y_unit,
                             .small = true,
                             .as_columns = true},
                      NULL);
         append_chart(out, store, id, number, "epochs",
-                     (Plot){.caption = "Step time by step within the epoch, one line an epoch",
-                            .x_unit = "count",
-                            .y_unit = "time"},
-                     NULL);
+                     (Plot){.caption = epochs, .x_unit = "count", .y_unit = axes.y_unit}, NULL);
     }
     return hold_place(charts, out);
 }
 
 static char *comparison_chart(void *charts, Report *report) {
+    Axes axes;
+    if (!axes_of_comparison(report, &axes))
+        return NULL;
     g_autoptr(GPtrArray) series =
         series_of(load_chart(report->request.store, report_id(report->by_path, 0), 0, "steps"));
     g_ptr_array_add(series,
                     load_chart(report->request.store, report_id(report->by_path, 1), 0, "steps"));
     GString *out = g_string_new(NULL);
-    svg_append(out,
-               (Plot){.caption = "Step time through each run: <b class=\"c0\">before</b> and <b "
-                                 "class=\"c1\">after</b>",
-                      .x_unit = "time",
-                      .y_unit = "time"},
-               series, NULL);
+    g_autofree char *caption = g_strconcat(
+        axes.measure, " through each run: <b class=\"c0\">before</b> and <b class=\"c1\">after</b>",
+        NULL);
+    svg_append(
+        out,
+        (Plot){.caption = caption, .x_unit = axes.x_unit, .y_unit = axes.y_unit, .spans = true},
+        series, NULL);
     return hold_place(charts, out);
 }
 

@@ -1,4 +1,5 @@
 /* The report as text to paste, with charts that survive pasting. */
+#include "analyzer/report/axes.h"
 #include "analyzer/report/document.h"
 #include "analyzer/report/layout.h"
 #include "analyzer/report/writers.h"
@@ -22,18 +23,21 @@ typedef struct {
     size_t count;
 } Bars;
 
-/* Peaks, where the spikes are the point; else means, in which a level shows better. */
-static void bars_add(Bars *bars, const GArray *points, size_t room, bool peaks, char mark) {
+/* Of two values: the worse, where the spikes are the point. NULL takes means, which show a level.
+ */
+typedef double (*Worse)(double, double);
+
+static void bars_add(Bars *bars, const GArray *points, size_t room, Worse worse, char mark) {
     size_t columns = points->len >= room
                          ? room
                          : points->len * MIN(room / MAX(points->len, 1), (size_t)WIDEST_BAR);
     for (size_t c = 0; c < columns; c++) {
         size_t from = c * points->len / columns;
         size_t to = MAX((c + 1) * points->len / columns, from + 1);
-        double value = 0;
+        double value = worse ? NAN : 0;
         for (size_t i = from; i < to; i++) {
             const Point *point = &g_array_index(points, Point, i);
-            value = peaks ? fmax(value, point->peak) : value + point->mean / (double)(to - from);
+            value = worse ? worse(value, point->peak) : value + point->mean / (double)(to - from);
         }
         bars->mark[bars->count] = mark;
         bars->value[bars->count++] = value;
@@ -82,7 +86,7 @@ static char *telemetry_chart(Store *store, int64_t id, const char *pattern) {
                                        : NULL;
         if (points && points->len >= LEAST_POINTS) {
             Bars bars = {0};
-            bars_add(&bars, points, COLUMNS, false, '#');
+            bars_add(&bars, points, COLUMNS, NULL, '#');
             return draw(&bars, kinds[i].unit, strchr(kinds[i].caption, '%') ? 100 : 1,
                         kinds[i].caption, "(first to last sample)");
         }
@@ -95,8 +99,7 @@ static char *chart(G_GNUC_UNUSED void *state, Report *report, int64_t id, const 
     static const char *const spiky[] = {"periodic", "boundary", "stall", NULL};
     Store *store = report->request.store;
     const char *pattern = finding ? tree_text(finding, "pattern") : "";
-    if (!json_is_number(
-            json_object_get(finding ? finding : run, finding ? "lost_seconds" : "wall_seconds")))
+    if (!json_is_number(json_object_get(finding ? finding : run, "lost_share")))
         return leads ? telemetry_chart(store, id, pattern) : NULL;
     int64_t number = g_str_equal(pattern, "periodic")
                          ? json_integer_value(json_object_get(finding, "pattern_number"))
@@ -105,26 +108,33 @@ static char *chart(G_GNUC_UNUSED void *state, Report *report, int64_t id, const 
     if (points->len < LEAST_POINTS || (!leads && !number))
         return NULL;
     Bars bars = {0};
-    bars_add(&bars, points, COLUMNS, g_strv_contains(spiky, pattern), '#');
+    Axes axes = axes_of_run(run);
+    Worse worse = axes.by_throughput ? fmin : fmax;
+    bars_add(&bars, points, COLUMNS, g_strv_contains(spiky, pattern) ? worse : NULL, '#');
     double first = number ? g_array_index(points, Point, 0).x
                           : tree_number(json_object_get(run, "figures"), "first_step");
-    g_autofree char *left = g_strdup_printf("%s %.0f", tree_text(run, "unit"), first);
+    const char *throughput = tree_text(json_object_get(run, "figures"), "throughput_unit");
+    g_autofree char *left =
+        g_strdup_printf("%s%s%s %.0f", throughput ? throughput : "", throughput ? " from " : "",
+                        tree_text(run, "unit"), first);
     g_autofree char *right = g_strdup_printf("%s %.0f", tree_text(run, "unit"),
                                              g_array_index(points, Point, points->len - 1).x);
-    return draw(&bars, "time", 0, left, right);
+    return draw(&bars, axes.y_unit, 0, left, right);
 }
 
 static char *comparison_chart(G_GNUC_UNUSED void *state, Report *report) {
+    Axes axes;
+    axes_of_comparison(report, &axes); /* a close-up has no time axis, so shares do not matter */
     Bars bars = {0};
     for (guint side = 0; side < 2; side++) {
         g_autoptr(GArray) points =
             load_chart(report->request.store, report_id(report->by_path, side), 0, "closeup");
         if (points->len == 0)
             return NULL;
-        bars_add(&bars, points, COLUMNS / 2, false, side ? '@' : '#');
+        bars_add(&bars, points, COLUMNS / 2, NULL, side ? '@' : '#');
         bars.count += side == 0;
     }
-    return draw(&bars, "time", 0, "# before", "@ after");
+    return draw(&bars, axes.y_unit, 0, "# before", "@ after");
 }
 
 GString *write_markdown(Report *report) {

@@ -3,11 +3,13 @@
 
 #include "analyzer/report/comparison.h"
 #include "analyzer/report/excerpt.h"
+#include "parsers/model/timeline.h"
 
 enum {
     LIMITED_TABLE_ROWS = 60, /* a sixth of a post, which leaves room for the worst runs */
     LIMITED_LIST = 10,       /* sources, skipped files and findings of one run */
     LABEL_CHARACTERS = 24,   /* so that a row of the overview fits 80 columns */
+    PACE_CHARACTERS = 8,     /* in that row; a longer pace takes its room from the label */
     HEADING_CHARACTERS = 34, /* so that a title fits beside it */
 };
 
@@ -37,6 +39,19 @@ static void add_named_list(json_t *run, const char *key) {
             items, json_pack("{s:s, s:b}", "check", name, "last", i + 1 == json_array_size(names)));
     }
     json_object_set_new(run, key, items);
+}
+
+static json_t *step_parts_of(const json_t *run) {
+    json_t *parts = json_array();
+    for (StepPart part = 0; part < STEP_PARTS; part++) {
+        g_autofree char *name = g_strconcat(step_part_name(part), "_seconds", NULL);
+        json_t *seconds = json_object_get(json_object_get(run, "figures"), name);
+        if (seconds)
+            json_array_append_new(parts, json_pack("{s:s, s:O, s:b}", "part", step_part_name(part),
+                                                   "seconds", seconds, "last", false));
+    }
+    json_object_set_new(json_array_get(parts, json_array_size(parts) - 1), "last", json_true());
+    return parts;
 }
 
 static void label_budget(json_t *run) {
@@ -99,18 +114,22 @@ static void add_chart(json_t *holder, char *markdown) {
     g_free(markdown);
 }
 
-static json_t *load_run(Report *report, const Medium *medium, int64_t id) {
-    json_t *run = report_run(report, id);
-    const char *path = tree_text(run, "path");
+static void name_run(const Report *report, const Medium *medium, json_t *run, const char *key,
+                     glong room) {
     /* The end of a path says most, unless it is only "train.log": then its folder does. */
     bool by_folder =
         catalog_lists(report->request.catalog, LIST_COMMON_NAMES, span_of(tree_text(run, "name")));
     json_object_set_new(
-        run, "label",
-        excerpt_of_path(path, by_folder, medium->wraps ? LABEL_CHARACTERS : G_MAXLONG));
-    json_object_set_new(
-        run, "heading",
-        excerpt_of_path(path, by_folder, medium->wraps ? HEADING_CHARACTERS : G_MAXLONG));
+        run, key,
+        excerpt_of_path(tree_text(run, "path"), by_folder, medium->wraps ? room : G_MAXLONG));
+}
+
+static json_t *load_run(Report *report, const Medium *medium, int64_t id) {
+    json_t *run = report_run(report, id);
+    name_run(report, medium, run, "label", LABEL_CHARACTERS);
+    name_run(report, medium, run, "heading", HEADING_CHARACTERS);
+    const json_t *log = json_array_get(json_object_get(run, "sources"), 0);
+    json_object_set(run, "assumption", log ? json_object_get(log, "assumed") : json_null());
     arrange(run);
     return run;
 }
@@ -130,6 +149,7 @@ json_t *scope_of_run(Report *report, const Medium *medium, int64_t id) {
                        ? medium->chart(medium->state, report, id, run, NULL, true)
                        : NULL);
     label_budget(run);
+    json_object_set_new(run, "step_parts", step_parts_of(run));
     json_object_set_new(run, "needs_capture", json_boolean(needs_capture(run)));
     add_named_list(run, "ruled_out");
     add_named_list(run, "unchecked");
@@ -144,8 +164,16 @@ json_t *scope_of_overview(Report *report, const Medium *medium) {
     json_t *rows = json_array();
     guint count = report->worst_first->len;
     guint shown = medium->most_characters ? MIN(count, (guint)LIMITED_TABLE_ROWS) : count;
-    for (guint i = 0; i < shown; i++)
+    glong widest = PACE_CHARACTERS;
+    for (guint i = 0; i < shown; i++) {
         json_array_append_new(rows, load_run(report, medium, report_id(report->worst_first, i)));
+        g_autofree char *pace =
+            templates_render(report->request.templates, "pace", json_array_get(rows, i));
+        widest = MAX(widest, g_utf8_strlen(pace, -1));
+    }
+    for (guint i = 0; i < shown; i++)
+        name_run(report, medium, json_array_get(rows, i), "label",
+                 MAX(LABEL_CHARACTERS + PACE_CHARACTERS - widest, LABEL_CHARACTERS / 2));
     json_object_set_new(totals, "runs", rows);
     json_object_set_new(totals, "runs_left_out", json_integer(count - shown));
     return totals;

@@ -28,7 +28,7 @@ static Scale fit(Plot plot, const GPtrArray *series) {
         for (guint i = 0; i < points->len; i++) {
             const Point *point = &g_array_index(points, Point, i);
             scale.x_most = plot.x_most > 0 ? plot.x_most : fmax(scale.x_most, point->x);
-            scale.y_most = fmax(scale.y_most, point->peak);
+            scale.y_most = fmax(scale.y_most, fmaxf(point->mean, point->peak));
             scale.y_least = fmin(scale.y_least, point->mean);
         }
     }
@@ -77,7 +77,8 @@ static int append_lines(GString *out, const Scale *scale, const GArray *points, 
             g_string_append_printf(out, "%.1f %.1f ", x_of(scale, point[-1].x),
                                    y_of(scale, point->mean));
         g_string_append_printf(out, "%.1f %.1f ", x, y_of(scale, point->mean));
-        if (with_peaks && point->peak > MARKED_PEAK * point->mean)
+        if (with_peaks &&
+            fmaxf(point->peak, point->mean) > MARKED_PEAK * fminf(point->peak, point->mean))
             g_string_append_printf(peaks, "M%.1f %.1fV%.1f", x, y_of(scale, point->mean),
                                    y_of(scale, point->peak));
     }
@@ -128,8 +129,7 @@ void svg_append(GString *out, Plot plot, const GPtrArray *series, const GArray *
         if (plot.as_columns) {
             append_columns(out, &scale, series->pdata[s]);
         } else {
-            colour = append_lines(out, &scale, series->pdata[s], colour,
-                                  g_str_equal(plot.x_unit, "time") && !plot.small);
+            colour = append_lines(out, &scale, series->pdata[s], colour, plot.spans);
         }
     }
     g_string_append(out, "</svg>");

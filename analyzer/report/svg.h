@@ -10,6 +10,7 @@ typedef struct {
     double x_most; /* 0 to fit the points */
     double y_most;
     bool small, as_columns;
+    bool spans; /* a point holds from the one before, and its peak is marked */
 } Plot;
 
 /* A stretch of the axis that a finding covers. */

@@ -1,17 +1,10 @@
-/* The workbook, for batch work: its summary sheets and its charts. */
+/* The workbook, for batch work: its summary sheets, and the order of them all. */
 #include "analyzer/report/comparison.h"
 #include "analyzer/report/writers.h"
+#include "analyzer/report/xlsx_charts.h"
 #include "analyzer/report/xlsx_details.h"
-#include "analyzer/store/load.h"
 
 #include <unistd.h>
-
-enum {
-    MOST_CHARTED_RUNS = 20, /* more charts make a workbook slow to open */
-    CHART_ROWS = 17         /* the height of one, and a gap */
-};
-
-#define CHART_DATA "Chart data"
 
 static const SheetColumn SUMMARY_COLUMNS[] = {
     {"Run", CELL_TEXT, 34, "path"},
@@ -30,6 +23,10 @@ static const SheetColumn SUMMARY_COLUMNS[] = {
     {"Workers", CELL_WHOLE, 11, "settings.workers"},
     {"Batch size", CELL_WHOLE, 9, "settings.batch_size"},
     {"Framework", CELL_TEXT, 14, "settings.framework"},
+    {"Reading", CELL_TEXT, 11, "reading"},
+    {"Usual epoch (s)", CELL_TENTHS, 11, "epoch_seconds"},
+    {"Usual throughput", CELL_TENTHS, 12, "figures.throughput"},
+    {"Throughput unit", CELL_TEXT, 12, "figures.throughput_unit"},
     {0}};
 static const SheetColumn FINDING_COLUMNS[] = {{"Run", CELL_TEXT, 38, "path"},
                                               {"Finding", CELL_PROSE, 28, "title"},
@@ -56,86 +53,8 @@ static const SheetColumn COMPARISON_COLUMNS[] = {
     {"95% margin (s per step)", CELL_SECONDS, 14, "margin"},
     {"Note", CELL_TEXT, 70, "note"},
     {0}};
-static const SheetColumn POINT_COLUMNS[] = {{"Run", CELL_TEXT, 34, NULL},
-                                            {"Time into run (s)", CELL_TENTHS, 12, NULL},
-                                            {"Mean step (s)", CELL_SECONDS, 12, NULL},
-                                            {"Slowest step (s)", CELL_SECONDS, 12, NULL},
-                                            {0}};
 static const SheetColumn NOTE_COLUMNS[] = {
     {"About", CELL_TEXT, 34, "path"}, {"Note", CELL_PROSE, 110, "reason"}, {0}};
-
-static lxw_chart *add_chart(lxw_workbook *workbook, const char *title) {
-    lxw_chart *chart = workbook_add_chart(workbook, LXW_CHART_SCATTER_STRAIGHT);
-    chart_title_set_name(chart, title);
-    chart_title_set_name_font(chart, &(lxw_chart_font){.size = 11});
-    chart_axis_set_name(chart->x_axis, "time into the run (s)");
-    chart_axis_set_name(chart->y_axis, "time per step (s)");
-    chart_axis_set_num_format(chart->x_axis, "General");
-    chart_axis_set_num_format(chart->y_axis, "General");
-    chart_axis_set_min(chart->x_axis, 0);
-    chart_axis_set_min(chart->y_axis, 0);
-    chart_axis_major_gridlines_set_line(chart->y_axis, &(lxw_chart_line){.color = 0xD9DEE6});
-    chart_legend_set_position(chart, LXW_CHART_LEGEND_BOTTOM);
-    return chart;
-}
-
-static void add_series(lxw_chart *chart, const char *name, lxw_row_t first, lxw_row_t last,
-                       lxw_col_t column, lxw_color_t colour) {
-    lxw_chart_series *series = chart_add_series(chart, NULL, NULL);
-    chart_series_set_categories(series, CHART_DATA, first, 1, last, 1);
-    chart_series_set_values(series, CHART_DATA, first, column, last, column);
-    chart_series_set_name(series, name);
-    chart_series_set_line(series, &(lxw_chart_line){.color = colour, .width = 1.25F});
-}
-
-/* Returns whether any point stands for several steps, so that its peak differs from its mean. */
-static bool add_points(Sheet *data, const GArray *points, const char *path) {
-    bool thinned = false;
-    for (guint i = 0; i < points->len; i++) {
-        const Point *point = &g_array_index(points, Point, i);
-        sheet_begin_row(data);
-        sheet_put_text(data, path);
-        sheet_put_number(data, point->x);
-        sheet_put_number(data, point->mean);
-        sheet_put_number(data, point->peak);
-        thinned |= point->peak > point->mean;
-    }
-    return thinned;
-}
-
-/* A chart for each of the worst runs; one for both runs of a comparison. */
-static void add_charts(Report *report, const Book *book, lxw_worksheet *canvas) {
-    const lxw_color_t blue = 0x2563EB;
-    const lxw_color_t orange = 0xEA580C;
-    bool compares = report->request.compares;
-    Sheet data = sheet_new(book, CHART_DATA, POINT_COLUMNS);
-    g_autoptr(GPtrArray) charts = g_ptr_array_new();
-    for (guint i = 0; i < report->worst_first->len && charts->len < MOST_CHARTED_RUNS; i++) {
-        g_autoptr(GArray) points =
-            load_chart(report->request.store, report_id(report->worst_first, i), 0, "steps");
-        if (points->len == 0)
-            continue;
-        json_auto_t *run = report_run(report, report_id(report->worst_first, i));
-        g_autofree char *title = g_strconcat(
-            "Step time: ", compares ? "before and after" : tree_text(run, "path"), NULL);
-        if (!compares || charts->len == 0)
-            g_ptr_array_add(charts, add_chart(book->workbook, title));
-        lxw_row_t first = data.row + 1;
-        bool thinned = add_points(&data, points, tree_text(run, "path"));
-        if (thinned && !compares)
-            add_series(charts->pdata[charts->len - 1], "slowest", first, data.row, 3, orange);
-        add_series(charts->pdata[charts->len - 1],
-                   !compares ? "mean"
-                   : i       ? "after"
-                             : "before",
-                   first, data.row, 2, compares && i ? orange : blue);
-    }
-    for (guint i = 0; i < charts->len; i++)
-        worksheet_insert_chart_opt(canvas, i * CHART_ROWS, 0, charts->pdata[i],
-                                   &(lxw_chart_options){.x_scale = 1.8, .y_scale = 1.12});
-    worksheet_fit_to_pages(canvas, 1, 0);
-    sheet_finish(&data);
-}
 
 static void add_note(Sheet *sheet, const char *key, const char *subject, char *note) {
     json_auto_t *row = json_pack("{s:s, s:s, s:s}", key, subject, "note", note, "reason", note);
@@ -155,6 +74,12 @@ static void add_comparison(Report *report, const Book *book) {
         json_pack("{s:s, s:s, s:o, s:o}", "part", "pace", "note", tree_text(pace, "verdict"),
                   "change", real_or_null(change), "margin", real_or_null(margin));
     sheet_add_object(&sheet, whole, pace);
+    const json_t *throughput = json_object_get(pace, "throughput");
+    if (json_is_object(throughput))
+        add_note(&sheet, "part", "throughput",
+                 g_strdup_printf("%s: %g, then %g", tree_text(throughput, "unit"),
+                                 tree_number(throughput, "before"),
+                                 tree_number(throughput, "after")));
     size_t i = 0;
     const json_t *row = NULL;
     json_array_foreach (json_object_get(comparison, "parts"), i, row) {
@@ -229,7 +154,7 @@ static void fill(Report *report, lxw_workbook *workbook) {
     sheet_finish(&summary);
     sheet_finish(&findings);
     details_finish(&details);
-    add_charts(report, &book, canvas);
+    xlsx_add_charts(report, &book, canvas);
     add_notes(report, &book, &details);
 }
 

@@ -2,7 +2,7 @@
 #include "analyzer/report/xlsx_details.h"
 
 #include "analyzer/base/assets.h"
-#include "analyzer/report/fields.h"
+#include "analyzer/report/axes.h"
 #include "analyzer/store/chunks.h"
 
 enum {
@@ -30,6 +30,7 @@ static const SheetColumn STEP_COLUMNS[] = {{"Run", CELL_TEXT, 30, NULL},
                                            {"Times the usual", CELL_TENTHS, 11, NULL},
                                            {"Data time (s)", CELL_SECONDS, 11, NULL},
                                            {"Ended", CELL_DATE, 20, NULL},
+                                           {"Throughput", CELL_TENTHS, 12, NULL},
                                            {0}};
 static const SheetColumn GPU_COLUMNS[] = {{"Run", CELL_TEXT, 30, NULL},
                                           {"Time", CELL_DATE, 20, NULL},
@@ -92,36 +93,45 @@ static void add_row(Sheet *sheet, const char *path, const double *values, size_t
         sheet_put_number(sheet, values[i]);
 }
 
-static void add_intervals(Details *details, const GArray *intervals, const json_t *run) {
+static void add_epochs(Sheet *sheet, const GArray *intervals, const json_t *run) {
     const Interval *all = (const Interval *)intervals->data;
-    double usual = tree_number(json_object_get(run, "figures"), "median_seconds");
-    bool dated = tree_text(run, "started") != NULL;
-    for (guint from = 0, to = 1; to <= intervals->len; to++) {
+    Axes axes = axes_of_run(run);
+    for (guint from = 0, to = 1; !axes.by_throughput && to <= intervals->len; to++) {
         if (to < intervals->len && all[to].epoch == all[from].epoch &&
             !(all[to].flags & STARTS_ATTEMPT))
             continue;
         Sum sum = add_up(all + from, all + to);
         double row[] = {all[from].epoch,
                         sum.steps,
-                        sum.seconds,
+                        axes.by_share ? NAN : sum.seconds,
                         sum.seconds / sum.steps,
                         all[from].seconds / (float)all[from].steps,
                         sum.slowest};
         if (all[from].epoch != NO_EPOCH)
-            add_row(&details->epochs, tree_text(run, "path"), row, G_N_ELEMENTS(row));
+            add_row(sheet, tree_text(run, "path"), row, G_N_ELEMENTS(row));
         from = to;
     }
+}
+
+static void add_steps(Details *details, const GArray *intervals, const json_t *run) {
+    const Interval *all = (const Interval *)intervals->data;
+    const json_t *figures = json_object_get(run, "figures");
+    bool timed = !json_object_get(figures, "throughput");
+    double usual =
+        timed ? tree_number(figures, "median_seconds") : 1 / tree_number(figures, "throughput");
+    bool dated = tree_text(run, "started") != NULL;
     for (guint from = 0; from < intervals->len; from += (guint)details->steps_per_row) {
         const Interval *last = all + MIN(from + details->steps_per_row, intervals->len) - 1;
         Sum sum = add_up(all + from, last + 1);
         double row[] = {last->epoch == NO_EPOCH ? NAN : (double)last->epoch,
                         last->step,
                         sum.steps,
-                        sum.seconds,
-                        sum.slowest,
+                        timed ? sum.seconds : NAN,
+                        timed ? sum.slowest : NAN,
                         sum.slowest / usual,
                         sum.data_seconds,
-                        dated ? last->clock : NAN};
+                        dated ? last->clock : NAN,
+                        timed ? NAN : sum.steps / sum.seconds};
         add_row(&details->steps, tree_text(run, "path"), row, G_N_ELEMENTS(row));
     }
 }
@@ -142,7 +152,8 @@ static void add_samples(Sheet *sheet, Store *store, sqlite3_stmt *samples, const
 void details_add_run(Details *details, Store *store, int64_t id, const json_t *run) {
     g_autoptr(GArray) intervals = g_array_new(FALSE, FALSE, sizeof(Interval));
     chunks_load(store, id, "train", intervals);
-    add_intervals(details, intervals, run);
+    add_epochs(&details->epochs, intervals, run);
+    add_steps(details, intervals, run);
     int64_t gpus = details->gpu_per_row > 1
                        ? json_integer_value(json_object_get(json_object_get(run, "gpu"), "count"))
                        : 1;

@@ -27,6 +27,7 @@ typedef struct {
     GArray *quotes;         /* of Quote, by record */
     Transcript *transcript; /* of the first source; NULL in a run loaded from the store */
     double zone_shift;      /* seconds added to align the entities, whole days aside */
+    bool trust_unknown;     /* it was stored before readings were graded */
 } Run;
 
 Run *run_new(const char *name);

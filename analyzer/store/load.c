@@ -65,13 +65,35 @@ static void load_timeline(Store *store, int64_t id, Timeline *timeline) {
     }
 }
 
+/* What the reader knew of its own reading is kept among the run's figures. */
+static void load_reading(Run *run, const char *figures_text) {
+    Timeline *timeline = run->timeline;
+    json_auto_t *figures = json_loads(figures_text, 0, NULL);
+    const char *reading = json_string_value(json_object_get(figures, "reading"));
+    run->trust_unknown = !reading;
+    for (Trust trust = TRUST_GUESSED; trust <= TRUST_CONFIRMED; trust++) {
+        if (g_strcmp0(reading, trust_name(trust)) == 0)
+            timeline->trust = trust;
+    }
+    timeline->totals_unsure = json_is_true(json_object_get(figures, "totals_unsure"));
+    timeline->unused_lines = (uint32_t)json_integer_value(json_object_get(figures, "unused_lines"));
+    timeline->epoch_length = json_number_value(json_object_get(figures, "epoch_length"));
+    timeline->throughput_unit =
+        g_intern_string(json_string_value(json_object_get(figures, "throughput_unit")));
+    for (StepPart part = 0; part < STEP_PARTS; part++) {
+        g_autofree char *name = g_strconcat(step_part_name(part), "_seconds", NULL);
+        timeline->part_seconds[part] = json_number_value(json_object_get(figures, name));
+    }
+}
+
 Run *load_run(Store *store, int64_t id) {
     g_autoptr(Run) run = NULL;
     int64_t modified = 0;
-    sqlite3_stmt *row = store_query(store,
-                                    "SELECT name, unit, basis, clock_kind, startup_seconds, "
-                                    "zone_shift, strftime('%s', modified) FROM run WHERE id = ?",
-                                    "i", id);
+    sqlite3_stmt *row =
+        store_query(store,
+                    "SELECT name, unit, basis, clock_kind, startup_seconds, "
+                    "zone_shift, strftime('%s', modified), figures FROM run WHERE id = ?",
+                    "i", id);
     while (store_next(store, row)) {
         run = run_new(store_text(row, 0));
         run->timeline->unit = (Unit)sqlite3_column_int(row, 1);
@@ -80,6 +102,7 @@ Run *load_run(Store *store, int64_t id) {
         run->timeline->startup_seconds = store_real(row, 4);
         run->zone_shift = store_real(row, 5);
         modified = sqlite3_column_int64(row, 6);
+        load_reading(run, store_text(row, 7));
     }
     if (!run)
         return NULL;

@@ -8,6 +8,7 @@
 #include "analyzer/store/entities.h"
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN && sizeof(Point) == 16); /* chart.points */
+G_STATIC_ASSERT(UNIT_COUNT == 7 && BASIS_THROUGHPUT == 8); /* the `runs` and `steps` views */
 
 static char *valid(const char *text) {
     return text ? span_to_text(span_of(text)) : NULL;
@@ -104,13 +105,14 @@ static void save_diagnosis(Store *store, int64_t id, const Run *run, const Diagn
     for (guint i = 0; i < diagnosis->patterns->len; i++) {
         const Pattern *pattern = diagnosis->patterns->pdata[i];
         json_auto_t *figures = figures_to_json(&pattern->figures);
-        store_run(store, "INSERT INTO pattern VALUES (?, ?, ?, ?, ?)", "iisdj", id, (int64_t)i + 1,
-                  pattern_name(pattern), pattern->share, figures);
+        store_run(store, "INSERT INTO pattern VALUES (?, ?, ?, ?, ?, ?)", "iisdjd", id,
+                  (int64_t)i + 1, pattern_name(pattern), pattern->share, figures,
+                  pattern->lost_share);
     }
     for (BudgetPart part = 0; run_has_steps(run) && part < PART_COUNT; part++) {
-        store_run(store, "INSERT INTO budget_part VALUES (?, ?, ?, ?)", "isdd", id,
+        store_run(store, "INSERT INTO budget_part VALUES (?, ?, ?, ?, ?)", "isddd", id,
                   budget_part_name(part), diagnosis->budget[part].seconds,
-                  diagnosis->budget[part].error);
+                  diagnosis->budget[part].error, diagnosis->budget[part].share);
     }
     for (guint i = 0; i < diagnosis->charts->len; i++) {
         const Chart *chart = &g_array_index(diagnosis->charts, Chart, i);

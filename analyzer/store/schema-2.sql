@@ -1,4 +1,5 @@
--- Version 2 of the store: telemetry becomes tracks, and every stretch of one pace is kept.
+-- Version 2 of the store: telemetry becomes tracks, every stretch of one pace is kept, and a run
+-- may have shares without seconds.
 
 CREATE TABLE entity (
     run_id INTEGER NOT NULL, number INTEGER NOT NULL,
@@ -72,6 +73,13 @@ DROP TABLE io_sample;
 ALTER TABLE outline ADD COLUMN bytes INTEGER;
 CREATE INDEX outline_by_bytes ON outline (bytes);
 
+-- Shares of the wall time, for the runs whose seconds are not known.
+ALTER TABLE budget_part ADD COLUMN share REAL;
+ALTER TABLE pattern ADD COLUMN lost_share REAL;  -- null unless it is a part of the budget
+UPDATE budget_part SET share = seconds / (SELECT wall_seconds FROM runs WHERE id = run_id);
+UPDATE pattern SET lost_share =
+    json_extract(figures, '$.lost_seconds') / (SELECT wall_seconds FROM runs WHERE id = run_id);
+
 CREATE TRIGGER run_deleted AFTER DELETE ON run BEGIN
     DELETE FROM source WHERE run_id = old.id;
     DELETE FROM fact WHERE run_id = old.id;
@@ -88,6 +96,48 @@ CREATE TRIGGER run_deleted AFTER DELETE ON run BEGIN
     DELETE FROM quote WHERE run_id = old.id;
     DELETE FROM chart WHERE run_id = old.id;
 END;
+
+DROP VIEW runs;
+CREATE VIEW runs AS SELECT
+    id, name, path, job, coalesce(started, modified) AS date, started, verdict, severity,
+    CASE unit WHEN 0 THEN 'step' WHEN 1 THEN 'epoch' WHEN 2 THEN 'sample' WHEN 3 THEN 'line'
+              WHEN 4 THEN 'token' WHEN 5 THEN 'episode' WHEN 6 THEN 'round' END AS unit,
+    json_extract(figures, '$.steps') AS steps,
+    json_extract(figures, '$.step_seconds') AS step_seconds,
+    json_extract(figures, '$.mean_seconds') AS mean_seconds,
+    json_extract(figures, '$.mean_error') AS mean_error,
+    json_extract(figures, '$.wall_seconds') AS wall_seconds,
+    lost_seconds, lost_share,
+    json_extract(figures, '$.gpu_count') AS gpu_count,
+    json_extract(figures, '$.util_mean') AS util_mean,
+    analysis, figures,
+    json_extract(figures, '$.reading') AS reading,
+    json_extract(figures, '$.epoch_seconds') AS epoch_seconds,
+    json_extract(figures, '$.throughput') AS throughput,
+    json_extract(figures, '$.throughput_unit') AS throughput_unit
+FROM run;
+
+-- In a log of throughputs, an interval's "seconds" are its steps over its throughput.
+DROP VIEW steps;
+CREATE VIEW steps AS SELECT
+    run_id, phase, first + key AS number,
+    json_extract(value, '$[3]') AS epoch,
+    json_extract(value, '$[0]') AS step,
+    json_extract(value, '$[1]') AS steps,
+    CASE WHEN run.basis != 8 THEN json_extract(value, '$[2]') END AS seconds,
+    json_extract(value, '$[5]') AS data_seconds,
+    json_extract(value, '$[6]') AS timer_seconds,
+    json_extract(value, '$[7]') AS clock,
+    CASE WHEN run.basis = 8 THEN 1.0 * json_extract(value, '$[1]') / json_extract(value, '$[2]')
+         END AS throughput
+FROM interval_chunk JOIN run ON run.id = run_id, json_each(intervals);
+
+DROP VIEW budget;
+CREATE VIEW budget AS
+    SELECT run_id, part, seconds, share FROM budget_part WHERE share > 0
+    UNION ALL
+    SELECT run_id, name, json_extract(figures, '$.lost_seconds'), lost_share FROM pattern
+    WHERE lost_share IS NOT NULL;
 
 CREATE VIEW tracks AS
 SELECT e.run_id, host, kind, name AS entity, label, measure, unit, aligned

@@ -42,7 +42,7 @@ static void every_format_reads_its_samples(void **state) {
 static bool rule_wins(const Knowledge *knowledge, const char *rule, const char *test) {
     g_auto(GStrv) parts = g_strsplit(test, " ", 2);
     g_autoptr(Store) store = store_open(NULL, STORE_CREATE, NULL);
-    store_run(store, "INSERT INTO pattern VALUES (1, 1, ?, 0.5, json(?))", "ss", parts[0],
+    store_run(store, "INSERT INTO pattern VALUES (1, 1, ?, 0.5, json(?), NULL)", "ss", parts[0],
               parts[1]);
     store_run(store, "INSERT INTO fact SELECT 1, key, value, 1 FROM json_each(?, '$.facts')", "s",
               parts[1]);

@@ -1,7 +1,8 @@
 -- A run's own fields. Its figures gain those that the store keeps as columns.
 -- ?1 the run.
-SELECT runs.name, runs.path, runs.started, runs.verdict, runs.severity, runs.unit, step_seconds,
-       mean_seconds, mean_error, wall_seconds, runs.lost_seconds, runs.lost_share, steps,
+SELECT runs.name, runs.path, runs.started, runs.verdict, runs.severity, reading, runs.unit,
+       step_seconds, epoch_seconds, mean_seconds, mean_error, wall_seconds, runs.lost_seconds,
+       runs.lost_share, steps,
        json_set(runs.figures,
                 '$.has_clock', clock_kind > 0,
                 '$.gpu_aligned', gpu_aligned,

@@ -2,6 +2,7 @@
 -- ?1 their ids, as a JSON array.
 SELECT count(*) AS run_count,
        sum(verdict = 'slow') AS slow_count,
+       sum(json_extract(figures, '$.reading') = 'guessed') AS guessed_count,
        nullif(total(lost_seconds), 0) AS lost_seconds,
        sum(json_extract(figures, '$.measurements')) AS measurements,
        sum(json_extract(figures, '$.gpu_samples')) AS gpu_samples,

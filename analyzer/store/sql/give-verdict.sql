@@ -4,8 +4,10 @@ UPDATE run SET (severity, verdict, lost_seconds, lost_share) = (
                 WHEN max(severity = 'warning') THEN 'warning'
                 WHEN count(*) THEN 'info' END,
            CASE WHEN max(severity != 'info') THEN 'slow' WHEN ?2 THEN 'steady' ELSE 'too-little' END,
-           CASE WHEN EXISTS (SELECT 1 FROM budget_part WHERE run_id = ?1)
-                THEN total(lost_seconds * NOT is_work) END,
-           total(lost_seconds * NOT is_work) / json_extract(run.figures, '$.wall_seconds')
-    FROM findings WHERE run_id = ?1)
+           CASE WHEN json_extract(run.figures, '$.wall_seconds') IS NOT NULL
+                THEN total(json_extract(p.figures, '$.lost_seconds') * NOT is_work) END,
+           CASE WHEN json_extract(run.figures, '$.steps') IS NOT NULL
+                THEN total(p.lost_share * NOT is_work) END
+    FROM finding f LEFT JOIN pattern p ON p.run_id = f.run_id AND p.number = f.pattern_number
+    WHERE f.run_id = ?1)
 WHERE id = ?1

@@ -1,0 +1,98 @@
+/* Sums a timeline up: how sure its reading is, its usual pace, and what it covers. */
+#include "analyzer/detect/summary.h"
+
+enum {
+    LEAST_PLAIN = 3,       /* intervals of training alone; fewer make no median */
+    LEAST_PLAIN_PART = 4,  /* ...nor do fewer than a quarter of all, which may be the odd ones */
+    MANY_UNUSED_LINES = 8, /* as many as would make a verdict of their own */
+    MANY_UNUSED_PART = 4,  /* ...and a quarter of the measurements, enough to hide a fault */
+};
+
+/* Whether an evaluation is announced during the interval. `next` walks the marks, from 0. */
+static bool holds_evaluation(const GArray *marks, guint *next, const Interval *interval) {
+    bool heard = false;
+    for (; *next < marks->len; ++*next) {
+        const Mark *mark = &g_array_index(marks, Mark, *next);
+        if (mark->record >= interval->record)
+            break;
+        heard |= g_str_equal(mark->name, "evaluation");
+    }
+    return heard;
+}
+
+/* Of the intervals that hold only training, if enough do. */
+static double median_pace(const Timeline *timeline) {
+    guint count = timeline->steps->len;
+    g_autofree double *paces = g_new(double, count);
+    guint plain = 0; /* these fill `paces` from its start, and the others from its end */
+    for (guint i = 0, mark = 0, mixed = count; i < count; i++) {
+        const Interval *interval = &g_array_index(timeline->steps, Interval, i);
+        bool evaluates = holds_evaluation(timeline->marks, &mark, interval);
+        bool spans_epochs = interval->flags & (STARTS_EPOCH | STEPS_UNSURE);
+        bool is_plain = !(evaluates || spans_epochs) || timeline->unit == UNIT_EPOCH ||
+                        interval->flags & (OWN_CLOCK | STARTS_ATTEMPT);
+        paces[is_plain ? plain++ : --mixed] = (float)interval_pace(interval);
+    }
+    if (plain >= LEAST_PLAIN && plain >= count / LEAST_PLAIN_PART)
+        count = plain;
+    guint middle = (count - 1) / 2; /* the lower of two, as the slower is often warm-up */
+    return quantile(paces, count, middle ? (double)middle / (count - 1) : 0);
+}
+
+static double known(double amount) {
+    return amount > 0 ? amount : NAN;
+}
+
+static double steps_in_unit(const Timeline *timeline) {
+    return timeline->unit == UNIT_STEP    ? 1
+           : timeline->unit == UNIT_EPOCH ? known(timeline->epoch_length)
+                                          : NAN;
+}
+
+void summarise_reading(const Run *run, Figures *summary) {
+    const Timeline *timeline = run->timeline;
+    summary->basis = basis_name(timeline->basis);
+    summary->reading = run->trust_unknown ? NULL : trust_name(timeline->trust);
+    summary->totals_unsure = timeline->totals_unsure;
+    summary->unused_lines = known(timeline->unused_lines);
+    summary->epoch_length = known(timeline->epoch_length);
+    summary->epoch_seconds = timeline_epoch_seconds(timeline);
+    summary->median_seconds = median_pace(timeline);
+    if (timeline->basis != BASIS_DATA_TIMER)
+        summary->step_seconds = summary->median_seconds / steps_in_unit(timeline);
+    summary->forward_seconds = known(timeline->part_seconds[STEP_FORWARD]);
+    summary->backward_seconds = known(timeline->part_seconds[STEP_BACKWARD]);
+    summary->optimizer_seconds = known(timeline->part_seconds[STEP_OPTIMIZER]);
+    summary->communication_seconds = known(timeline->part_seconds[STEP_COMMUNICATION]);
+    summary->save_seconds = known(timeline->part_seconds[STEP_SAVE]);
+    summary->compute_seconds = known(timeline->part_seconds[STEP_COMPUTE]);
+}
+
+static const char *doubt_about(const Series *series) {
+    guint unused = series->timeline->unused_lines;
+    if (unused >= MANY_UNUSED_LINES && (uint64_t)unused * MANY_UNUSED_PART >= series->count)
+        return "unused-lines";
+    return series->timeline->basis == BASIS_ETA ? "eta" : NULL;
+}
+
+void summarise_series(const Series *series, Figures *summary) {
+    const GArray *ranks = series->timeline->ranks;
+    guint epochs = 0;
+    Mean timer = {0};
+    for (guint i = 0; i < series->count; i++) {
+        const Interval *interval = &series->at[i];
+        epochs += interval->epoch != NO_EPOCH && (i == 0 || interval->flags & STARTS_EPOCH);
+        mean_add(&timer, interval->timer, interval->steps);
+        summary->has_data_time |= !isnan(interval->data_seconds);
+    }
+    summary->timer_seconds = mean_of(timer);
+    summary->measurements = series->count;
+    summary->first_step = (double)interval_first_step(series->at);
+    summary->last_step = series->at[series->count - 1].step;
+    summary->epochs = known(epochs);
+    summary->attempts = series->attempts->len;
+    summary->stride = series->stride;
+    summary->ranks = ranks->len > 1 ? (double)ranks->len : NAN;
+    summary->sampled = series->sampled;
+    summary->doubt = doubt_about(series);
+}
