@@ -1,17 +1,12 @@
-/* Decides which of a log's bars are the training, and joins them into one timeline. */
+/* Decides which of a log's bars are the training. */
 #pragma once
 
-#include "parsers/bars/bar_reader.h"
+#include "parsers/bars/bar.h"
 
 /* Settles every bar's purpose. Returns the first training bar, or NULL if there is none.
  * With `by_user`, the training bars are those that --bar chose. */
 const Bar *bar_choice_settle(BarLog *log, bool by_user);
 
-/* The time in the training bars. */
-double bar_choice_seconds(const BarLog *log);
-
-/* Moves the training bars' intervals into the timeline, numbered by step, epoch and attempt. */
-void bar_choice_build(BarLog *log, Timeline *timeline);
-
-/* Adds the evaluation bars, as marks and as intervals, once the timeline has its steps. */
-void bar_choice_add_evaluations(const BarLog *log, Timeline *timeline);
+/* Whether those bars time the training better than the log's lines do: the finer wins, if it
+ * covers most of the run. */
+bool bar_choice_beats_lines(const BarLog *log, const Bar *first, const Timeline *by_lines);

@@ -102,8 +102,11 @@ static double advance(Walk *walk, const Frame *frame, bool overall_mean, Interva
     }
     if (overall_mean || walk->smoothing == SMOOTHING_NONE) {
         Range mean = mean_range(walk, frame);
-        move_to(walk, frame, isnan(frame->elapsed) ? mean : narrow(clock, mean), interval);
-        return fmax(0, fmax(clock.low - mean.high, mean.low - clock.high) - CLOCK_SLACK);
+        double gap = fmax(clock.low - mean.high, mean.low - clock.high);
+        bool near_miss = !overall_mean && gap > 0 && gap <= CLEAR_MISS; /* the mean began later */
+        move_to(walk, frame, isnan(frame->elapsed) || near_miss ? mean : narrow(clock, mean),
+                interval);
+        return fmax(0, gap - CLOCK_SLACK);
     }
     double resolution = 0;
     double seconds = unsmooth(walk, frame, &resolution);
@@ -121,6 +124,19 @@ static double advance(Walk *walk, const Frame *frame, bool overall_mean, Interva
     walk->resolution = fmin(resolution, 1);
     walk->count = frame->count;
     return miss;
+}
+
+/* A full bar with no frame after it shows the overall mean if it has closed, and else the moving
+ * average. Where both fit the clock, the reading that makes the last steps less odd is taken. */
+static bool is_closing(const Walk *walk, const Frame *frame) {
+    if (walk->smoothing >= SMOOTHING_NONE || walk->average_steps == 0)
+        return true;
+    Walk copies[2] = {*walk, *walk};
+    Interval by_mean, by_average;
+    advance(&copies[0], frame, true, &by_mean);
+    double miss = advance(&copies[1], frame, false, &by_average);
+    double usual = ((double)frame->count - walk->count) * walk->average_time / walk->average_steps;
+    return !(miss <= 0 && fabs(by_average.seconds - usual) < fabs(by_mean.seconds - usual));
 }
 
 /* Recent Keras leaves the first step out of its mean. Only a slow first step shows which it is. */
@@ -222,7 +238,7 @@ Basis bar_time_steps(const BarFrames *bar, double misfit[SMOOTHING_COUNT], GArra
         const Frame *frame = frame_at(bar, i);
         if (isnan(frame->elapsed) && isnan(frame->pace) && frame->count >= bar->total)
             continue;
-        bool closing = bar->closed && i + 1 == bar->frames->len;
+        bool closing = bar->closed && i + 1 == bar->frames->len && is_closing(&walk, frame);
         Interval interval = {.steps = frame->count - walk.count};
         walk.first_step = i > 0 ? first_step : 0;
         advance(&walk, frame, closing, &interval);

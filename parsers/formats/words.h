@@ -6,6 +6,10 @@
     X(EVALUATION, "evaluation")                                                                    \
     X(CHORE, "chore")                                                                              \
     X(EPOCH_BAR, "epoch-bar")                                                                      \
+    X(SAMPLE_BAR, "sample-bar")                                                                    \
+    X(TOKEN_BAR, "token-bar")                                                                      \
+    X(EPISODE_BAR, "episode-bar")                                                                  \
+    X(ROUND_BAR, "round-bar")                                                                      \
     X(TRAINING, "training")                                                                        \
     X(LEARNING, "learning")                                                                        \
     X(LOSS, "loss")                                                                                \

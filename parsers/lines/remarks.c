@@ -80,6 +80,7 @@ static uint64_t try_cues(Remarks *remarks, const Record *record, uint64_t candid
                     : -1;
     if (epoch >= 0) {
         remarks->epoch = epoch;
+        remarks->epoch_lines++;
         fitted |= UINT64_C(1) << EPOCH_BIT;
     }
     return fitted;

@@ -1,7 +1,10 @@
 /* A record is a bar's frame, a timed line or a remark, tried in the likeliest order. */
 #include "parsers/log/pass.h"
 
+#include "parsers/bars/bar_reader.h"
 #include "parsers/bars/choice.h"
+#include "parsers/bars/evaluations.h"
+#include "parsers/bars/numbering.h"
 #include "parsers/base/error.h"
 #include "parsers/base/limits.h"
 #include "parsers/model/facts.h"
@@ -75,17 +78,6 @@ bool pass_take(void *state, const Record *record, GError **error) {
     return record->index % RECORDS_BETWEEN_CHECKS || within_limits(pass, error);
 }
 
-/* Whichever times the steps themselves, and covers most of the run. */
-static bool bars_beat_lines(const BarLog *log, const Bar *first, const Timeline *by_lines) {
-    if (by_lines->steps->len == 0)
-        return true;
-    if (first->purpose == BAR_EPOCHS)
-        return by_lines->unit == UNIT_EPOCH &&
-               first->end_interval - first->first_interval > by_lines->steps->len;
-    return bar_choice_seconds(log) >=
-           intervals_total_seconds(by_lines->steps) / (by_lines->unit == UNIT_EPOCH ? 10 : 2);
-}
-
 /* Rounding can leave a difference at or below zero, which times nothing. */
 static void drop_empty_intervals(GArray *intervals) {
     Interval *all = (Interval *)intervals->data;
@@ -129,17 +121,17 @@ static const Format *settle(Pass *pass, char **assumed) {
     Field time_means = pass->lines ? line_reader_finish(pass->lines) : FIELD_TIME;
     BarLog *log = pass->bars ? bar_reader_finish(pass->bars) : NULL;
     const Bar *first = log ? bar_choice_settle(log, pass->options->bar != NULL) : NULL;
-    bool by_bars = first && (pass->options->bar || bars_beat_lines(log, first, timeline));
+    bool by_bars = first && (pass->options->bar || bar_choice_beats_lines(log, first, timeline));
     if (by_bars) {
         timeline->startup_seconds = 0;
         pass->line_records = 0;
-        bar_choice_build(log, timeline);
+        bars_number_steps(log, first, facts_integer(pass->source->facts, "batch_size"), timeline);
     } else if (line_format && line_format->inferred) {
         *assumed = describe_inference(line_format, time_means, timeline);
     }
     drop_empty_intervals(timeline->steps);
     if (log)
-        bar_choice_add_evaluations(log, timeline);
+        bars_add_evaluations(log, timeline);
     return by_bars ? first->format : line_format;
 }
 

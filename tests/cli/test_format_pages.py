@@ -13,7 +13,6 @@ COLUMNS = {"epoch": "epoch", "step": "step", "steps": "steps", "seconds": "secon
 ROUNDING = 0.01  # a bar's rate has three digits
 MISREAD = {
     "detectron2": "its counter starts at 0, so `iter: 19` ends 20 steps; 19 are counted",
-    "ultralytics": "the frame that shows 0 ends the first step; that is merged with the second",
 }
 
 

@@ -1,0 +1,186 @@
+/* Keeps those of a bar's drawings that measure something, and sums the bar up when it ends. */
+#include "parsers/bars/open_bar.h"
+
+enum {
+    SHORTEST_USEFUL_ETA = 10, /* seconds: in whole seconds, a shorter one tells no pace */
+    RANK_SKEW_STEPS = 3,      /* ranks that share a file draw the same bar a little out of step */
+    SETTLED_COUNTS = 2,       /* a bar that is used again opens with the label that it had */
+};
+
+void open_bar_init(OpenBar *open, const Drawing *drawing, const Remarks *remarks, uint32_t line) {
+    *open = (OpenBar){
+        .bar = {.format = drawing->format,
+                .total = drawing->total,
+                .epoch_remarked = remarks->epoch,
+                .epoch_lines = remarks->epoch_lines,
+                .restarts = remarks->restarts,
+                .first_record = drawing->frame.record,
+                .line = line,
+                .start_clock = NAN},
+        .timing = {.frames = g_array_new(FALSE, FALSE, sizeof(Frame)),
+                   .total = drawing->total,
+                   .elapsed_quantum = 1,
+                   .running_mean = drawing->format->shows_mean},
+        .latest = {.count = -1},
+        .early_epoch = NO_EPOCH,
+    };
+}
+
+void open_bar_clear(OpenBar *open) {
+    g_array_unref(open->timing.frames);
+}
+
+bool open_bar_resembles(const OpenBar *open, const Drawing *drawing) {
+    /* tqdm drops the total once the count passes it. */
+    bool overran = drawing->total == 0 && open->latest.count >= open->bar.total &&
+                   drawing->frame.count > open->latest.count &&
+                   drawing->frame.elapsed >= open->latest.elapsed;
+    return open->bar.format == drawing->format && (open->bar.total == drawing->total || overran);
+}
+
+static bool same_figure(float a, float b) {
+    return a == b || (isnan(a) && isnan(b));
+}
+
+/* With only closing frames kept, each bar is one drawing of the full count. */
+static bool is_another_closing_frame(const OpenBar *open, const Drawing *drawing, Lexicon lexicon) {
+    if (drawing->frame.count < drawing->total || drawing->total == 0)
+        return false;
+    Span before = label_span(&open->before);
+    if (lexicon_finds(lexicon, WORD_EVALUATION, drawing->before) !=
+        lexicon_finds(lexicon, WORD_EVALUATION, before))
+        return true;
+    if (open->counts > 1)
+        return false;
+    int epoch = lexicon_number(lexicon, WORD_EPOCH_NUMBER, drawing->before);
+    if (epoch != NO_EPOCH)
+        return epoch != lexicon_number(lexicon, WORD_EPOCH_NUMBER, before);
+    return drawing->frame.record > open->latest.record + 1 ||
+           !same_figure(drawing->frame.elapsed, open->latest.elapsed) ||
+           !same_figure(drawing->frame.pace, open->latest.pace);
+}
+
+bool open_bar_is_succeeded(const OpenBar *open, const Drawing *drawing, Lexicon lexicon) {
+    const Frame *frame = &drawing->frame;
+    if (frame->elapsed + 2 < open->latest.elapsed)
+        return true;
+    if (frame->count == open->latest.count)
+        return is_another_closing_frame(open, drawing, lexicon);
+    return frame->count < open->latest.count &&
+           (frame->count == 0 || open->latest.count - frame->count > RANK_SKEW_STEPS ||
+            (open->bar.total > 0 && open->latest.count >= open->bar.total &&
+             frame->count <= open->bar.total / 2));
+}
+
+/* False if the frame lacks either. */
+static bool mean_fits_clock(const Frame *frame) {
+    double error = (double)frame->pace_quantum * frame->count;
+    double seconds = (double)frame->pace * frame->count;
+    return seconds + error >= frame->elapsed && seconds - error <= frame->elapsed + 1;
+}
+
+static bool may_show_overall_mean(const Drawing *drawing) {
+    return drawing->final && drawing->total > 0 && drawing->frame.count >= drawing->total &&
+           (isnan(drawing->frame.pace) || mean_fits_clock(&drawing->frame));
+}
+
+/* Keras's closing frame does, so it serves only where little else times the epoch. */
+static bool includes_validation(const OpenBar *open, const Drawing *drawing) {
+    return open->timing.running_mean && !isnan(drawing->frame.elapsed) &&
+           span_contains(drawing->after, "val_");
+}
+
+static bool is_measurement(const OpenBar *open, const Drawing *drawing) {
+    const Frame *frame = &drawing->frame;
+    GArray *frames = open->timing.frames;
+    if (isnan(frame->elapsed) && isnan(frame->pace) && !(frame->eta >= SHORTEST_USEFUL_ETA))
+        return false;
+    if (frames->len == 0)
+        return true;
+    if (frame->count <= g_array_index(frames, Frame, frames->len - 1).count)
+        return false;
+    if (open->timing.running_mean)
+        return frames->len < 3 || !includes_validation(open, drawing);
+    if (!open->redraws || frame->pace != open->latest.pace) {
+        return !isnan(frame->pace) || !open->redraws || isnan(open->latest.pace);
+    }
+    const Frame *timed = &g_array_index(frames, Frame, frames->len - 1);
+    if (frame->count > open->latest.count && open->latest.count > timed->count &&
+        open->latest.elapsed > timed->elapsed + 1) {
+        return true; /* an update is overdue, so the rate has merely not changed */
+    }
+    /* An update leaves the text alone; set_postfix and write() draw the old rate again. */
+    return frame->record == open->latest.record + 1 && label_is(&open->after, drawing->after) &&
+           span_letters_hash(label_span(&open->before)) ==
+               span_letters_hash(span_head(drawing->before, LABEL_BYTES)) &&
+           open->latest.count == timed->count;
+}
+
+static void keep_frame(OpenBar *open, const Drawing *drawing) {
+    BarFrames *timing = &open->timing;
+    if (includes_validation(open, drawing))
+        g_array_set_size(timing->frames, 0);
+    g_array_append_vals(timing->frames, &drawing->frame, 1);
+    timing->closed =
+        timing->running_mean ? !isnan(drawing->frame.elapsed) : may_show_overall_mean(drawing);
+    timing->rounded_counts |= drawing->rounded_count;
+    timing->elapsed_quantum = fminf(timing->elapsed_quantum, drawing->elapsed_quantum);
+}
+
+void open_bar_take(OpenBar *open, const Drawing *drawing, Lexicon lexicon) {
+    const Frame *frame = &drawing->frame;
+    if (is_measurement(open, drawing)) {
+        keep_frame(open, drawing);
+    } else if (frame->count == open->latest.count && !open->timing.running_mean) {
+        open->redraws = true;
+        /* A closing frame that follows shows that the frame before was an ordinary one. */
+        open->timing.closed &=
+            open->timing.frames->len == 1 || same_figure(frame->pace, open->latest.pace);
+    }
+    /* The versions of Keras that count samples show no pace until they close. */
+    if (frame->count != drawing->total && !(open->timing.running_mean && !isnan(frame->pace)))
+        open->bar.divisor = common_divisor(frame->count, open->bar.divisor);
+    if (frame->count != open->latest.count && open->counts++ == SETTLED_COUNTS)
+        open->early_epoch = label_epoch(lexicon, drawing->before, drawing->after);
+    open->latest = *frame;
+    label_set(&open->before, drawing->before);
+    label_set(&open->after, drawing->after);
+    label_set(&open->figures, drawing->figures);
+}
+
+static void read_labels(OpenBar *open, Lexicon lexicon) {
+    Bar *bar = &open->bar;
+    Span before = label_span(&open->before);
+    Span after = label_span(&open->after);
+    int epoch = label_epoch(lexicon, before, after);
+    bar->purpose = label_purpose(lexicon, bar->format, before, after);
+    bar->unit = label_unit(lexicon, label_span(&open->figures));
+    bar->spans_epochs = open->early_epoch != NO_EPOCH && epoch > open->early_epoch + 1;
+    bar->epoch = bar->spans_epochs ? NO_EPOCH : lexicon_number(lexicon, WORD_EPOCH_NUMBER, before);
+    if (bar->spans_epochs && abs(epoch - bar->count) <= 1 && bar->purpose != BAR_EVALUATION)
+        bar->purpose = BAR_EPOCHS;
+}
+
+void open_bar_finish(OpenBar *open, Lexicon lexicon, double misfit[SMOOTHING_COUNT],
+                     GArray *intervals) {
+    Bar *bar = &open->bar;
+    bar->count = open->latest.count;
+    bar->last_record = open->latest.record;
+    if (open->timing.rounded_counts)
+        bar->divisor = 0;
+    read_labels(open, lexicon);
+    bar->first_interval = intervals->len;
+    if (open->timing.frames->len > 0)
+        bar->basis = bar_time_steps(&open->timing, misfit, intervals);
+    bar->end_interval = intervals->len;
+    for (guint i = bar->first_interval; i < bar->end_interval; i++)
+        bar->seconds += g_array_index(intervals, Interval, i).seconds;
+    bar->clocks_agree =
+        open->timing.running_mean ? mean_fits_clock(&open->latest) : bar->basis == BASIS_BAR_RATE;
+    if (open->timing.running_mean && !open->timing.closed && bar->seconds > 0) {
+        double training =
+            bar->seconds * bar->count / g_array_index(intervals, Interval, intervals->len - 1).step;
+        bar->validation_seconds =
+            open->latest.elapsed > training + 1 ? open->latest.elapsed - training : 0;
+    }
+}

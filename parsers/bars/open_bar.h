@@ -1,0 +1,30 @@
+/* One progress bar while it is being drawn: which drawings are its own, and which measure. */
+#pragma once
+
+#include "parsers/bars/drawing.h"
+#include "parsers/bars/label.h"
+#include "parsers/lines/remarks.h"
+
+typedef struct {
+    Bar bar;
+    BarFrames timing;
+    Label before, after, figures; /* of the latest drawing */
+    Frame latest;                 /* that drawing, whether or not it was a measurement */
+    unsigned counts;              /* how many different ones it has drawn */
+    int early_epoch;              /* in its label, once that had settled */
+    bool redraws; /* it has drawn one count twice, so a new count may bear an old rate */
+} OpenBar;
+
+/* For the bar that `drawing` begins, which is not yet taken. */
+void open_bar_init(OpenBar *open, const Drawing *drawing, const Remarks *remarks, uint32_t line);
+void open_bar_clear(OpenBar *open);
+
+/* Whether the drawing is of this bar's format and length, and if so whether it is of a new bar. */
+bool open_bar_resembles(const OpenBar *open, const Drawing *drawing);
+bool open_bar_is_succeeded(const OpenBar *open, const Drawing *drawing, Lexicon lexicon);
+
+void open_bar_take(OpenBar *open, const Drawing *drawing, Lexicon lexicon);
+
+/* Completes `open->bar`, and appends its intervals. */
+void open_bar_finish(OpenBar *open, Lexicon lexicon, double misfit[SMOOTHING_COUNT],
+                     GArray *intervals);

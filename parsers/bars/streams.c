@@ -1,0 +1,50 @@
+/* Counts each stream's bars, and how often it and another alternate. */
+#include "parsers/bars/streams.h"
+
+Stream *streams_find(Streams *streams, const Bar *bar) {
+    for (Stream *stream = streams->all; stream < streams->all + streams->count; stream++) {
+        if (stream->format == bar->format && stream->labelled == bar->purpose &&
+            bar_totals_alike(stream->total, bar->total))
+            return stream;
+    }
+    return NULL;
+}
+
+static void add_bar(Streams *streams, Stream *stream, const Bar *bar) {
+    const Bar *before = stream->latest;
+    for (guint i = 0; before && before->restarts == bar->restarts && i < streams->count; i++)
+        streams->turns[stream - streams->all][i] += streams->all[i].latest > before;
+    stream->announced += bar->epoch_lines > (before ? before->epoch_lines : 0);
+    stream->losses_within += bar->loss_within;
+    stream->losses_after += bar->loss_after;
+    stream->seconds += bar->seconds;
+    stream->ticks += bar->count;
+    stream->bars++;
+    stream->latest = bar;
+}
+
+Streams *streams_gather(const BarLog *log) {
+    Streams *streams = g_new0(Streams, 1);
+    for (guint i = 0; i < log->bars->len; i++) {
+        const Bar *bar = bar_at(log, i);
+        if (bar->purpose != BAR_TRAINING && bar->purpose != BAR_UNLABELLED)
+            continue;
+        Stream *stream = streams_find(streams, bar);
+        if (!stream && streams->count < MOST_STREAMS) {
+            stream = &streams->all[streams->count++];
+            *stream = (Stream){.format = bar->format,
+                               .total = bar->total,
+                               .labelled = bar->purpose,
+                               .purpose = bar->purpose};
+        }
+        if (stream)
+            add_bar(streams, stream, bar);
+    }
+    return streams;
+}
+
+bool streams_take_turns(const Streams *streams, guint a, guint b) {
+    guint turns = MIN(streams->turns[a][b], streams->turns[b][a]);
+    guint rarer = MIN(streams->all[a].bars, streams->all[b].bars);
+    return turns > 0 && turns > (rarer - 1) / 2;
+}

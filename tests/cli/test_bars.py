@@ -1,0 +1,140 @@
+"""Which of a log's progress bars is the training, and what it counts."""
+import csv
+import io
+
+import logs
+import pytest
+from conftest import only_run, report, run, serious, write
+
+EPOCHS = range(1, 9)
+
+
+def bar(count, pace, label="", seed=1):
+    return logs.tqdm_log(logs.times(count, pace, seed=seed), "new", label) + "\n"
+
+
+def closed(count, pace, label="", postfix=""):
+    """Only the closing frame, as a notebook keeps it."""
+    clock = "%02d:%02d" % divmod(count * pace, 60)
+    return f"{label}100%|##| {count}/{count} [{clock}<00:00, {1 / pace:.2f}it/s{postfix}]\n"
+
+
+def keras(count, seconds, tail=" - loss: 0.31", unit="step"):
+    pace = seconds / count
+    shown = f"{pace * 1e3:.0f}ms" if pace >= 1e-3 else f"{pace * 1e6:.0f}us"
+    return f"{count}/{count} [==========] - {seconds}s {shown}/{unit}{tail}\n"
+
+
+def fit(count, seconds, **options):
+    return "".join(f"Epoch {epoch}/8\n" + keras(count, seconds, **options) for epoch in EPOCHS)
+
+
+def read(text):
+    return only_run(write("a.log", text))
+
+
+def assert_pace(text, seconds, attempts=1):
+    found = read(text)
+    assert found["step_seconds"] == pytest.approx(seconds, rel=0.05)
+    assert found["figures"]["attempts"] == attempts
+    assert serious(found) == []
+    return found
+
+
+@pytest.mark.parametrize("epoch", [
+    pytest.param(bar(100, 0.5) + bar(300, 0.08) * 5, id="five evaluations outlast it"),
+    pytest.param(bar(100, 0.5) + bar(20, 4), id="a slow evaluation"),
+    pytest.param(bar(20, 0.2) + bar(100, 0.5), id="an evaluation comes first"),
+    pytest.param(bar(100, 0.5, "loss 0.4: ") + bar(30, 0.1, "loss 0.5: "), id="both show a loss"),
+])
+def test_of_bars_that_take_turns_one_trains(epoch):
+    assert assert_pace(epoch * 8, 0.5)["steps"] == 800
+
+
+def test_a_long_preparation_yields_to_the_bar_of_each_epoch():
+    epochs = "".join(f"Epoch {epoch}\n" + bar(100, 0.5) for epoch in EPOCHS)
+    assert_pace(closed(90000, 0.02) + epochs, 0.5)
+
+
+def test_a_long_preparation_yields_to_training_lines():
+    assert_pace(closed(90000, 0.004) + logs.timer_log(logs.times()), 0.2)
+
+
+def test_a_preparation_yields_to_a_bar_of_epochs():
+    assert read(closed(9000, 0.01) + bar(40, 30, "Epochs: "))["unit"] == "epoch"
+
+
+def test_a_bar_whose_label_keeps_up_with_its_count_counts_epochs():
+    frames = enumerate(bar(40, 30).split("\r")[1:])
+    found = read("".join(f"\rEpoch {count}, loss 0.4: {frame}" for count, frame in frames))
+    assert found["unit"] == "epoch"
+
+
+def test_keras_evaluate_and_predict_are_no_training():
+    after = keras(80, 2) + keras(500, 9) + keras(80, 2, tail="")
+    assert assert_pace(fit(500, 50) + after, 0.1)["steps"] == 4000
+
+
+def test_a_second_fit_is_a_restart():
+    assert read(fit(500, 50) + fit(500, 100))["figures"]["attempts"] == 2
+
+
+def test_a_loop_of_one_epoch_fits_is_no_restart():
+    assert_pace(("Epoch 1/1\n" + keras(500, 50)) * 20, 0.1)
+
+
+def test_a_line_that_names_the_best_epoch_is_no_restart():
+    assert_pace("".join(bar(100, 0.5) + f"Epoch {epoch}: loss 0.3\n"
+                        + f"best so far: epoch {epoch - 2}\n" * (epoch % 4 == 0)
+                        for epoch in EPOCHS), 0.5)
+
+
+def test_an_epoch_of_another_length_is_no_restart():
+    assert_pace("".join(bar(50 + 20 * epoch, 0.5, f"Epoch {epoch}: ") for epoch in EPOCHS), 0.5)
+
+
+def test_an_epoch_begun_again_is_a_restart():
+    died = "\r".join(bar(100, 0.5, "Epoch 1: ").split("\r")[:30]) + "Killed\n"
+    assert_pace(died + "".join(bar(100, 0.5, f"Epoch {epoch}: ") for epoch in EPOCHS), 0.5, 2)
+
+
+def test_a_search_over_batch_sizes_keeps_every_run():
+    search = "".join(bar(count, 0.5, f"Epoch {epoch}: ")
+                     for count in (100, 50, 100, 50) for epoch in EPOCHS)
+    assert assert_pace(search, 0.5, attempts=4)["steps"] == 2400
+
+
+@pytest.mark.parametrize("count, unit", [(6000, "sample"), (600000, "step")])
+def test_keras_samples_are_no_steps(count, unit):
+    assert read(fit(count, 30, unit=unit))["unit"] == "sample"
+
+
+def test_samples_become_steps_where_the_counts_give_the_batch_size():
+    epoch = "".join(f"\rtrain: 1%|#| {32 * step}/3200 [00:{step // 2:02d}<00:09, 64.00img/s]"
+                    for step in range(1, 101))
+    assert assert_pace((epoch + "\n") * 3, 0.5)["unit"] == "step"
+
+
+def test_tokens_are_no_steps():
+    assert read(bar(400, 0.5, "train: ").replace("it/s", "tok/s"))["step_seconds"] is None
+
+
+def test_a_count_written_after_backspaces_joins_its_frame():
+    def xlua(count, ms):
+        return "".join(f" [=>..]  Step: {ms}ms | Tot: {ms * i // 1000}s{ms * i % 1000}ms | "
+                       f"Loss: 1.2 | Acc: 50% (64/128)   " + "\b" * 40 + f" {i + 1}/{count} \r"
+                       for i in range(count)) + "\n"
+    assert_pace("".join(f"Epoch: {e}\n" + xlua(391, 52) + xlua(100, 17) for e in EPOCHS), 0.052)
+
+
+@pytest.mark.parametrize("count", range(40, 46))
+def test_a_full_frame_need_not_be_the_closing_one(count):
+    truth = logs.times(count, 0.2, extra=lambda step: 0.6 * (step == 1))
+    table = report("-f", "csv", write("a.log", logs.tqdm_log(truth, "new") + "\n"))
+    *_, last = csv.DictReader(io.StringIO(table))
+    assert float(last["seconds"]) == pytest.approx(truth[-1], rel=0.1)
+
+
+def test_a_job_that_died_while_it_prepared_is_refused():
+    run(write("a.log", bar(8, 4, "Loading checkpoint shards: ") + closed(2, 0.003)
+              + bar(900, 0.01, "Map: ") + "Traceback (most recent call last):\n"), status=2)
