@@ -117,10 +117,27 @@ static double disk_holds_up(const float *value) {
         return value[STORAGE_WAITERS] > 0;
     if (isnan(value[STORAGE_BUSY]))
         return NAN;
+    if (is_mostly_writes(value[STORAGE_READ], value[STORAGE_WRITE]))
+        return false;
     bool fast = value[STORAGE_LATENCY] > 0 && value[STORAGE_LATENCY] < FAST_READ_MILLISECONDS;
     return value[STORAGE_BUSY] >= DISK_BUSY_PERCENT &&
            (value[STORAGE_LATENCY] >= SLOW_READ_MILLISECONDS ||
             (value[STORAGE_READ] < TRICKLE_BYTES && !fast));
+}
+
+double storage_writing_share(const GPtrArray *entities) {
+    Mean writing = {0};
+    for (guint e = 0; e < entities->len; e++) {
+        const Entity *storage = entities->pdata[e];
+        for (guint i = 0; storage->tracks[STORAGE_WRITE] && i < entity_length(storage); i++) {
+            Sample poll = entity_sample(storage, i);
+            mean_add(&writing,
+                     poll.value[STORAGE_BUSY] >= DISK_BUSY_PERCENT &&
+                         is_mostly_writes(poll.value[STORAGE_READ], poll.value[STORAGE_WRITE]),
+                     1);
+        }
+    }
+    return mean_of(writing);
 }
 
 void evidence_from_storage(Figures *figures, const GPtrArray *entities, const Window *span,

@@ -10,3 +10,6 @@ void evidence_from_gpu(Figures *figures, const Gpu *gpu, const GArray *slow);
 /* `span` limits the samples by clock, or is NULL. */
 void evidence_from_storage(Figures *figures, const GPtrArray *entities, const Window *span,
                            const GArray *slow);
+
+/* Of the samples, those in which writes keep a disk busy; NAN if none measures that. */
+double storage_writing_share(const GPtrArray *entities);

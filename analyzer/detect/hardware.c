@@ -79,6 +79,7 @@ static void summarise(const Inquiry *inquiry, Figures *summary) {
     }
     summary->gpu_samples = entities_sample_count(entities, ENTITY_GPU);
     summary->io_samples = entities_sample_count(entities, ENTITY_STORAGE);
+    summary->writing_share = storage_writing_share(entities);
     summary->util_mean = mean_of(util);
     summary->util_in_job = inquiry->gpu ? inquiry->gpu->util : NAN;
     summary->gpu_timed = is_timed(entities_first(entities, ENTITY_GPU));

@@ -56,7 +56,7 @@ void checks_add(json_t *run) {
         {"gpu-idle", "gpu-idle", has_gpu && tree_number(figures, "util_in_job") >= BUSY_PERCENT},
         {"gpu-throttle", "gpu-throttle throttle",
          has_gpu && json_object_get(figures, "has_gpu_clocks")},
-        {"disk-wait", "disk-wait storage", json_object_get(figures, "has_disk_wait")},
+        {"disk-wait", "disk-wait storage disk-writes", json_object_get(figures, "has_disk_wait")},
     };
     json_t *lists[2] = {json_array(), json_array()};
     for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {

@@ -34,6 +34,7 @@
     X(MILLISECONDS, "milliseconds")                                                                \
     X(MINUTES, "minutes")                                                                          \
     X(LENGTH_LABEL, "length-label")                                                                \
+    X(KERNEL_THREAD, "kernel-thread")                                                              \
     X(GPU_HEADING, "gpu-heading")                                                                  \
     X(GPU_MODEL, "gpu-model")                                                                      \
     X(NOT_TELEMETRY, "not-telemetry")

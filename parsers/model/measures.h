@@ -1,6 +1,8 @@
 /* Everything that telemetry can measure, and of what. */
 #pragma once
 
+#include <stdbool.h>
+
 /* Kinds and the order of each kind's measures are stored, so only append to them. */
 #define ENTITY_KINDS(X)                                                                            \
     X(GPU, "gpu")                                                                                  \
@@ -27,12 +29,14 @@
     X(STORAGE_WAITER_READ, STORAGE, "waiter_read", "B/s")                                          \
     X(STORAGE_BUSY, STORAGE, "top_disk_busy", "%")                                                 \
     X(STORAGE_LATENCY, STORAGE, "top_disk_latency", "ms")                                          \
+    X(STORAGE_WRITE, STORAGE, "top_disk_write", "B/s")                                             \
     X(TASK_READ, TASK, "read", "B/s")                                                              \
     X(TASK_WRITE, TASK, "write", "B/s")                                                            \
     X(TASK_WAIT, TASK, "io_wait", "%")                                                             \
     X(DISK_READ, DISK, "read", "B/s")                                                              \
     X(DISK_BUSY, DISK, "busy", "%")                                                                \
-    X(DISK_LATENCY, DISK, "read_latency", "ms")
+    X(DISK_LATENCY, DISK, "read_latency", "ms")                                                    \
+    X(DISK_WRITE, DISK, "write", "B/s")
 
 #define AS_ENTITY_KIND(id, name) ENTITY_##id,
 typedef enum {
@@ -54,6 +58,12 @@ enum {
     REASONS_AT_FAULT =
         REASON_HARDWARE | REASON_SOFT_THERMAL | REASON_HARD_THERMAL | REASON_POWER_BRAKE,
 };
+
+/* Then the writes are what keeps a task or a disk busy, and its waits say nothing of reading. */
+static inline bool is_mostly_writes(float read, float written) {
+    const float tenfold = 10;
+    return written > tenfold * read;
+}
 
 typedef struct {
     EntityKind kind;

@@ -69,7 +69,28 @@ static void append_output(GString *out, const json_t *output) {
     g_string_append_c(out, '\n');
 }
 
-static GString *outputs_of(const GString *notebook, GError **error) {
+/* Python writes NaN, Infinity and -Infinity bare, which is no JSON. Each becomes a zero. */
+static void zero_bare_constants(GString *json) {
+    bool in_string = false;
+    for (gsize i = 0; i < json->len; i++) {
+        char *at = json->str + i;
+        if (in_string) {
+            in_string = *at != '"';
+            i += *at == '\\';
+        } else if (*at == '"') {
+            in_string = true;
+        } else if (*at == 'N' || *at == 'I') {
+            const char *word = *at == 'N' ? "NaN" : "Infinity";
+            if (strncmp(at, word, strlen(word)) == 0) {
+                memset(at, ' ', strlen(word));
+                *at = '0';
+            }
+        }
+    }
+}
+
+static GString *outputs_of(GString *notebook, GError **error) {
+    zero_bare_constants(notebook);
     json_error_t problem;
     json_auto_t *root = json_loadb(notebook->str, notebook->len,
                                    JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &problem);

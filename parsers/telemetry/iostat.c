@@ -1,4 +1,5 @@
-/* iostat -x, in any version's layout: a track for each device. */
+/* iostat -x, in any version's layout: a track for each device. With --pretty or -h, the device
+ * comes last, and a report is several tables of which the last has %util. */
 #include "parsers/telemetry/readers.h"
 #include "parsers/telemetry/storage.h"
 
@@ -7,9 +8,23 @@ enum {
 };
 
 typedef struct {
-    size_t count;            /* of columns; 0 before the first heading */
-    int busy, latency, read; /* their places, or -1 */
-    double read_unit;
+    const char *heading;
+    Measure measure;
+    double scale;
+} Column;
+
+/* Of two columns for one measure, the later wins. */
+static const Column COLUMNS[] = {
+    {"%util", DISK_BUSY, 1},     {"await", DISK_LATENCY, 1},  {"r_await", DISK_LATENCY, 1},
+    {"rsec/s", DISK_READ, 512},  {"rkB/s", DISK_READ, 1024},  {"rMB/s", DISK_READ, 1 << 20},
+    {"wsec/s", DISK_WRITE, 512}, {"wkB/s", DISK_WRITE, 1024}, {"wMB/s", DISK_WRITE, 1 << 20},
+};
+
+typedef struct {
+    size_t count; /* of columns; 0 before the first heading */
+    size_t device;
+    int place[G_N_ELEMENTS(COLUMNS)]; /* or -1 */
+    bool continues;                   /* the report of the table before */
 } Heading;
 
 typedef struct {
@@ -18,6 +33,7 @@ typedef struct {
     double poll_clock;
     bool has_banner; /* so the first report is the mean since boot */
     bool cpu_follows;
+    char lone_device[64]; /* old versions give the name a line of its own with -h */
 } Iostat;
 
 static int place_of(const Span *cells, size_t count, const char *heading) {
@@ -29,58 +45,87 @@ static int place_of(const Span *cells, size_t count, const char *heading) {
 }
 
 static bool read_heading(Heading *heading, const Span *cells, size_t count) {
-    static const struct {
-        const char *name;
-        double bytes;
-    } reads[] = {{"rkB/s", 1024}, {"rMB/s", 1024 * 1024}, {"rsec/s", 512}};
-    int busy = place_of(cells, count, "%util");
-    if (busy < 0 || (place_of(cells, count, "r/s") < 0 && place_of(cells, count, "tps") < 0))
+    bool device_last = count > 1 && span_is(cells[count - 1], "Device");
+    bool opens = place_of(cells, count, "r/s") >= 0 || place_of(cells, count, "tps") >= 0;
+    if (!device_last && !(opens && place_of(cells, count, "%util") >= 0))
         return false;
-    int latency = place_of(cells, count, "r_await");
     *heading =
-        (Heading){count, busy, latency >= 0 ? latency : place_of(cells, count, "await"), -1, 0};
-    for (size_t i = 0; heading->read < 0 && i < G_N_ELEMENTS(reads); i++) {
-        heading->read = place_of(cells, count, reads[i].name);
-        heading->read_unit = reads[i].bytes;
-    }
+        (Heading){.count = count, .device = device_last ? count - 1 : 0, .continues = !opens};
+    for (size_t c = 0; c < G_N_ELEMENTS(COLUMNS); c++)
+        heading->place[c] = place_of(cells, count, COLUMNS[c].heading);
     return true;
 }
 
 static bool knows(G_GNUC_UNUSED Lexicon lexicon, Span line) {
-    return span_contains(line, "%util");
+    return span_contains(line, "%util") ||
+           (span_contains(line, "r_await") && span_contains(line, "Device"));
 }
 
 static void *start(const Intake *intake) {
     return capture_new(intake, sizeof(Iostat));
 }
 
-static float cell_at(const Span *cells, int place) {
-    return place < 0 ? NAN : (float)number_in_cell(cells[place], COMMA_IS_DECIMAL);
+/* --human writes "900.0M", in powers of 1024, whatever unit the heading names. */
+static float value_of(Span cell, const Column *column) {
+    static const char prefixes[] = "BkMGTP";
+    const char *prefix = memchr(prefixes, span_end(cell)[-1], sizeof prefixes - 1);
+    double value =
+        number_in_cell(span_head(cell, cell.length - (prefix != NULL)), COMMA_IS_DECIMAL);
+    return (float)(value * (prefix ? pow(1024, (double)(prefix - prefixes)) : column->scale));
+}
+
+static bool read_row(Iostat *iostat, const Span *cells, size_t count) {
+    Capture *capture = &iostat->capture;
+    const Heading *heading = &iostat->heading;
+    if (count != heading->count || count < 2 || capture->number == 0 ||
+        isnan(value_of(cells[heading->device == 0], COLUMNS)) ||
+        is_digit(cells[heading->device].start[0]))
+        return false;
+    if (!heading->continues) {
+        Sample sample = sample_blank(iostat->poll_clock, capture->number);
+        capture_add(capture, ENTITY_DISK, cells[heading->device], &sample);
+    }
+    Entity *disk = capture_entity(capture, ENTITY_DISK, cells[heading->device]);
+    guint length = entity_length(disk);
+    for (size_t c = 0; length > 0 && c < G_N_ELEMENTS(COLUMNS); c++) {
+        if (heading->place[c] >= 0)
+            entity_set(disk, COLUMNS[c].measure, length - 1,
+                       value_of(cells[heading->place[c]], &COLUMNS[c]));
+    }
+    return true;
+}
+
+/* Joins a row to the name on the line before it. */
+static bool read_split_row(Iostat *iostat, Span *cells, size_t count) {
+    if (count == 1 && is_letter(cells[0].start[0]) && iostat->heading.count > 0) {
+        g_snprintf(iostat->lone_device, sizeof iostat->lone_device, "%.*s", (int)cells[0].length,
+                   cells[0].start);
+        return true;
+    }
+    if (!*iostat->lone_device || count + 1 != iostat->heading.count)
+        return false;
+    memmove(cells + 1, cells, count * sizeof *cells);
+    cells[0] = span_of(iostat->lone_device);
+    return read_row(iostat, cells, count + 1);
 }
 
 static bool read_line(Iostat *iostat, Span line) {
     Capture *capture = &iostat->capture;
-    const Heading *heading = &iostat->heading;
     Span cells[MOST_COLUMNS];
     size_t count = span_split(line, ' ', cells, MOST_COLUMNS);
     bool cpu_figures = iostat->cpu_follows;
     iostat->cpu_follows = span_contains(line, "avg-cpu");
     if (read_heading(&iostat->heading, cells, count)) {
-        storage_begin_poll(capture);
-        iostat->poll_clock = capture->now;
-        return true;
-    }
-    if (count == heading->count && count > 0 && !isnan(cell_at(cells, heading->busy))) {
-        Sample sample = sample_blank(iostat->poll_clock, capture->number);
-        sample.value[DISK_BUSY] = cell_at(cells, heading->busy);
-        sample.value[DISK_LATENCY] = cell_at(cells, heading->latency);
-        sample.value[DISK_READ] = cell_at(cells, heading->read) * (float)heading->read_unit;
-        capture_add(capture, ENTITY_DISK, cells[0], &sample);
+        if (!iostat->heading.continues) {
+            storage_begin_poll(capture);
+            iostat->poll_clock = capture->now;
+        }
         return true;
     }
     bool banner = count > 2 && span_is(cells[0], "Linux") && span_contains(line, "CPU)");
     iostat->has_banner |= banner;
-    return banner || cpu_figures || iostat->cpu_follows || capture_note_lone_time(capture, line);
+    return banner || cpu_figures || iostat->cpu_follows || read_row(iostat, cells, count) ||
+           capture_note_lone_time(capture, line) || read_split_row(iostat, cells, count);
 }
 
 static Uptake take(void *state, const Record *record, GError **error) {

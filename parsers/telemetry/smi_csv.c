@@ -135,6 +135,14 @@ static bool is_measured(const Sample *sample) {
     return any && !(sample->value[GPU_UTIL] > 100);
 }
 
+/* A spreadsheet's "Total" or "Average" stands where a time or a figure should. */
+static bool is_summary(Span first, int meaning) {
+    Stamp stamp;
+    return first.length > 0 && is_letter(first.start[0]) && !span_is(first, "N/A") &&
+           (meaning == SMI_TIME || meaning == SMI_INDEX || meaning < GPU_REASONS) &&
+           isnan(number_in_cell(first, COMMA_IS_DECIMAL)) && !stamp_find(first, &stamp);
+}
+
 static bool read_row(SmiCsv *csv, const Record *record) {
     Capture *capture = &csv->capture;
     Span cells[SMI_MOST_COLUMNS];
@@ -143,7 +151,7 @@ static bool read_row(SmiCsv *csv, const Record *record) {
         count--;
     /* A wrapper may put a timestamp before the rows that the header lacks. */
     size_t extra = count == csv->columns.count + 1 && !isnan(time_in(capture, cells[0]));
-    if (count - extra != csv->columns.count)
+    if (count - extra != csv->columns.count || is_summary(cells[0], csv->columns.at[0].meaning))
         return false;
     Row row = {sample_blank(extra ? time_in(capture, cells[0]) : capture->now, capture->number + 1),
                NAN, NAN, 0};
@@ -203,6 +211,12 @@ static bool finish(void *state, GError **error) {
             "rows of numbers with no header and no units, so nothing says which column is which. "
             "Add the header line, or capture with: nvidia-smi "
             "--query-gpu=timestamp,index,utilization.gpu,memory.used,clocks.sm --format=csv -l 1");
+        return false;
+    }
+    if (csv->has_header && csv->capture.intake->source->records == 1) {
+        g_set_error_literal(
+            error, PARSE_ERROR, PARSE_ERROR_UNUSABLE,
+            "an nvidia-smi header with no rows under it; let the capture run longer");
         return false;
     }
     if (entity_length(csv->unindexed) > 0)

@@ -28,11 +28,12 @@ static void add_to_mean(Entity *storage, Measure measure, guint poll, float valu
     entity_set(storage, measure, poll, mean + (value - mean) / count);
 }
 
-static void add_task(Entity *storage, const Sample *task) {
+static void add_task(Entity *storage, const Sample *task, bool of_kernel) {
     guint poll = task->number - 1;
     raise_to(storage, STORAGE_TASK_READ, poll, task->value[TASK_READ]);
     raise_to(storage, STORAGE_WAIT, poll, task->value[TASK_WAIT]);
-    if (!(task->value[TASK_WAIT] >= WAITING_PERCENT))
+    if (!(task->value[TASK_WAIT] >= WAITING_PERCENT) || of_kernel ||
+        is_mostly_writes(task->value[TASK_READ], task->value[TASK_WRITE]))
         return;
     float waiters = fmaxf(entity_value(storage, STORAGE_WAITERS, poll), 0) + 1;
     entity_set(storage, STORAGE_WAITERS, poll, waiters);
@@ -42,20 +43,27 @@ static void add_task(Entity *storage, const Sample *task) {
 
 static void add_disk(Entity *storage, const Sample *disk) {
     guint poll = disk->number - 1;
-    if (disk->value[DISK_BUSY] <= entity_value(storage, STORAGE_BUSY, poll))
+    if (!(disk->value[DISK_BUSY] > fmaxf(entity_value(storage, STORAGE_BUSY, poll), -1)))
         return;
     entity_set(storage, STORAGE_BUSY, poll, disk->value[DISK_BUSY]);
     entity_set(storage, STORAGE_LATENCY, poll, disk->value[DISK_LATENCY]);
     entity_set(storage, STORAGE_READ, poll, disk->value[DISK_READ]);
+    entity_set(storage, STORAGE_WRITE, poll, disk->value[DISK_WRITE]);
 }
 
 void storage_sum_up(Capture *capture) {
     Entity *storage = storage_of(capture);
     for (guint e = 0; e < capture->entities->len; e++) {
         const Entity *entity = capture->entities->pdata[e];
+        bool of_kernel = entity->label && lexicon_finds(capture->intake->lexicon,
+                                                        WORD_KERNEL_THREAD, span_of(entity->label));
         for (guint i = 0; entity != storage && i < entity_length(entity); i++) {
             Sample sample = entity_sample(entity, i);
-            (entity->kind == ENTITY_TASK ? add_task : add_disk)(storage, &sample);
+            if (entity->kind == ENTITY_TASK) {
+                add_task(storage, &sample, of_kernel);
+            } else {
+                add_disk(storage, &sample);
+            }
         }
     }
     /* Where waits are measured at all, a poll that lists none had none. */

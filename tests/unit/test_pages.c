@@ -42,8 +42,12 @@ static void every_format_reads_its_samples(void **state) {
 static bool rule_wins(const Knowledge *knowledge, const char *rule, const char *test) {
     g_auto(GStrv) parts = g_strsplit(test, " ", 2);
     g_autoptr(Store) store = store_open(NULL, STORE_CREATE, NULL);
-    store_run(store, "INSERT INTO pattern VALUES (1, 1, ?, 0.5, json(?), NULL)", "ss", parts[0],
-              parts[1]);
+    store_run(store,
+              g_str_equal(parts[0], "run")
+                  ? "INSERT INTO run VALUES (1, ?, '', '', NULL, NULL, '', 0, 0, 0, 0, 0, 0, 0, "
+                    "json(?), NULL, NULL, NULL, NULL)"
+                  : "INSERT INTO pattern VALUES (1, 1, ?, 0.5, json(?), NULL)",
+              "ss", parts[0], parts[1]);
     store_run(store, "INSERT INTO fact SELECT 1, key, value, 1 FROM json_each(?, '$.facts')", "s",
               parts[1]);
     g_autoptr(Engine) engine = engine_new(store_connection(store), knowledge->book);
