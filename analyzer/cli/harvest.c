@@ -64,7 +64,7 @@ static void note_unusable(const Options *options, const GPtrArray *files, Harves
 }
 
 bool harvest_files(Harvest *harvest, Workspace *workspace, char **paths, GError **error) {
-    g_autoptr(GPtrArray) files = discover(paths);
+    g_autoptr(GPtrArray) files = discover(paths, workspace->knowledge->catalog);
     if (!check_outputs(workspace, files, error) ||
         !workspace_open_store(workspace, STORE_CREATE, error))
         return false;

@@ -15,6 +15,7 @@
 static const int64_t MOST_SPOOLED_BYTES = INT64_C(8) << 30;
 
 typedef struct {
+    const Catalog *catalog;
     GPtrArray *files;
     GHashTable *seen; /* "device:inode", which also breaks loops of symbolic links */
 } Walk;
@@ -66,6 +67,15 @@ static void spool(Found *found, FILE *pipe) {
         g_set_error_literal(&found->error, PARSE_ERROR, PARSE_ERROR_LIMIT,
                             "more than 8 GiB from a pipe; name the file instead");
     }
+}
+
+/* Source code and documents often quote a log, or hold the code that prints one. */
+static bool is_named_as_no_log(const Catalog *catalog, const char *path) {
+    g_autofree char *name = g_path_get_basename(path);
+    const char *dot = strrchr(name, '.');
+    return (dot && catalog_lists(catalog, LIST_OTHER_EXTENSIONS, span_of(dot + 1))) ||
+           (g_strcmp0(dot, ".log") != 0 &&
+            catalog_lists(catalog, LIST_DOCUMENT_STEMS, (Span){name, strcspn(name, ".")}));
 }
 
 static void visit(Walk *walk, const char *path, bool in_folder);
@@ -120,6 +130,9 @@ static void visit(Walk *walk, const char *path, bool in_folder) {
             fclose(pipe);
     } else if (!S_ISREG(status.st_mode)) {
         g_set_error_literal(&found->error, PARSE_ERROR, PARSE_ERROR_UNUSABLE, "not a regular file");
+    } else if (in_folder && is_named_as_no_log(walk->catalog, path)) {
+        g_set_error_literal(&found->error, PARSE_ERROR, PARSE_ERROR_UNUSABLE,
+                            "no log, by its name");
     }
 }
 
@@ -127,9 +140,9 @@ static int by_path(gconstpointer left, gconstpointer right) {
     return strcmp((*(Found *const *)left)->path, (*(Found *const *)right)->path);
 }
 
-GPtrArray *discover(char **paths) {
+GPtrArray *discover(char **paths, const Catalog *catalog) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Walk walk = {g_ptr_array_new_with_free_func(found_free), seen};
+    Walk walk = {catalog, g_ptr_array_new_with_free_func(found_free), seen};
     for (; *paths; paths++) {
         if (g_str_equal(*paths, "-")) {
             struct stat status = {0};

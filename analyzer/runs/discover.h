@@ -33,6 +33,7 @@ typedef struct {
     GError *error;  /* why it cannot be used */
 } Found;
 
-/* Of Found, sorted by path, each file once. A path that cannot be read has its `error` set.
- * Freeing the array deletes the temporary files. */
-GPtrArray *discover(char **paths);
+/* Of Found, sorted by path, each file once. A path that cannot be read has its `error` set, as
+ * has a file in a folder whose name shows that it is no log. Freeing the array deletes the
+ * temporary files. */
+GPtrArray *discover(char **paths, const Catalog *catalog);

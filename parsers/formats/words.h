@@ -44,6 +44,8 @@
     X(COMMON_NAMES, "common-names")                                                                \
     X(SERIAL_WORDS, "serial-words")                                                                \
     X(TOOL_WORDS, "tool-words")                                                                    \
+    X(OTHER_EXTENSIONS, "other-extensions")                                                        \
+    X(DOCUMENT_STEMS, "document-stems")                                                            \
     X(ANONYMOUS_NAMES, "anonymous-names")                                                          \
     X(COUNTER_WORDS, "counter-words")                                                              \
     X(SMI_TIME, "smi-time")                                                                        \
