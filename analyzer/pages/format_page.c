@@ -12,6 +12,15 @@ static bool read_count(const char *text, int most, int *count, GError **error) {
     return read;
 }
 
+/* UNIT_COUNT if there is none. */
+static Unit unit_in_plural(const char *text) {
+    Unit unit = 0;
+    while (unit < UNIT_COUNT && !(g_str_has_prefix(text, unit_name(unit)) &&
+                                  g_str_equal(text + strlen(unit_name(unit)), "s")))
+        unit++;
+    return unit;
+}
+
 static bool apply_setting(Format *format, const PagePart *setting, GError **error) {
     g_autofree char *whole = g_strdup_printf("%s: %s", setting->name, setting->text);
     if (g_str_equal(setting->name, "window"))
@@ -23,8 +32,12 @@ static bool apply_setting(Format *format, const PagePart *setting, GError **erro
         format->framework = g_strdup(setting->text);
     } else if (g_str_equal(whole, "kind: bar")) {
         format->kind = FORMAT_BAR;
-    } else if (g_str_equal(whole, "counts: epochs")) {
-        format->counts_epochs = true;
+    } else if (g_str_equal(setting->name, "throughput")) {
+        g_free(format->throughput_unit);
+        format->throughput_unit = g_strdup(setting->text);
+    } else if (g_str_equal(setting->name, "counts") &&
+               unit_in_plural(setting->text) != UNIT_COUNT) {
+        format->unit = unit_in_plural(setting->text);
     } else if (g_str_equal(whole, "pace: running mean")) {
         format->shows_mean = true;
     } else if (g_str_equal(whole, "timer: may stand apart")) {

@@ -12,6 +12,7 @@ enum {
     LIMIT_RECORDS = 2000000000,
     LIMIT_COUNTER = 2000000000,
     LIMIT_MEASUREMENTS = 20000000,
+    LIMIT_REVERSED_ROWS = 500000, /* a table with its newest row first is held whole */
     LIMIT_MARKS = 2000000,
     LIMIT_BARS = 2000000,
     LIMIT_GPUS = 1024,

@@ -106,7 +106,9 @@ bool lexicon_stamp(Lexicon lexicon, Span line, Stamp *stamp) {
          rest = span_between(span_end(stamp->text), span_end(line))) {
         const char *end = stamp->text.start;
         Span label = span_between(end - MIN(end - line.start, longest_label), end);
-        if (stamp->month || !lexicon_finds(lexicon, WORD_LENGTH_LABEL, label))
+        /* Python prints a length as "0:04:21"; a time of day is padded, or says AM or PM. */
+        bool is_unpadded = stamp->text.start[1] == ':' && is_digit(span_end(stamp->text)[-1]);
+        if (stamp->month || !(is_unpadded || lexicon_finds(lexicon, WORD_LENGTH_LABEL, label)))
             return true;
     }
     return false;

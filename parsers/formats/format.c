@@ -20,10 +20,12 @@ typedef struct {
 
 const char *field_name(Field field) {
     static const char *const names[FIELD_COUNT] = {
-        "step", "samples",   "total",   "epoch", "last", "window",
-        "mean", "interval",  "elapsed", "time",  "rate", "sample_rate",
-        "data", "data_mean", "eta",     "clock", "other"};
-    return names[field];
+        "step",    "samples",   "total", "epoch",
+        "last",    "window",    "mean",  "interval",
+        "elapsed", "time",      "rate",  "sample_rate",
+        "eta",     "data_mean", "data",  [FIELD_CLOCK] = "clock",
+        "other"};
+    return names[field] ? names[field] : step_part_name(field - FIELD_FIRST_PART);
 }
 
 static void pattern_free(gpointer data) {
@@ -45,6 +47,7 @@ void format_free(Format *format) {
         g_free(format->name);
         g_free(format->title);
         g_free(format->framework);
+        g_free(format->throughput_unit);
         g_ptr_array_unref(format->patterns);
         g_free(format);
     }
@@ -97,21 +100,21 @@ bool format_add_pattern(Format *format, const char *text, GError **error) {
     return count > 0;
 }
 
+void reading_put(Reading *reading, Field field, Number number, double scale) {
+    number = (Number){number.value * scale, number.quantum * scale};
+    double most = field == FIELD_CLOCK   ? HUGE_VAL
+                  : field <= FIELD_EPOCH ? LIMIT_COUNTER
+                                         : LIMIT_SECONDS;
+    if (number.value >= 0 && number.value <= most && number.quantum <= most)
+        reading_set(reading, field, number);
+}
+
 static void read_capture(const Group *capture, Span text, Reading *reading) {
     Number number;
-    if (!number_parse(text, capture->comma, &number))
-        return;
-    if (capture->field == FIELD_CLOCK) {
-        double seconds = clock_from_unix(number.value);
-        number = (Number){seconds, number.quantum * seconds / number.value};
-    } else {
-        number = (Number){number.value * capture->scale, number.quantum * capture->scale};
-    }
-    double most = capture->field == FIELD_CLOCK   ? HUGE_VAL
-                  : capture->field <= FIELD_EPOCH ? LIMIT_COUNTER
-                                                  : LIMIT_SECONDS;
-    if (number.value <= most && number.quantum <= most)
-        reading_set(reading, capture->field, number);
+    if (number_parse(text, capture->comma, &number))
+        reading_put(reading, capture->field, number,
+                    capture->field == FIELD_CLOCK ? clock_from_unix(number.value) / number.value
+                                                  : capture->scale);
 }
 
 bool format_match(const Format *format, Matcher *matcher, Span line, Reading *reading,

@@ -1,6 +1,7 @@
 /* A log format: patterns whose named groups say what each number on a line means. */
 #pragma once
 
+#include "parsers/model/timeline.h"
 #include "parsers/text/number.h"
 #include "parsers/text/regex.h"
 
@@ -20,25 +21,24 @@ typedef enum {
     FIELD_TIME,     /* one of the five above; its behaviour decides */
     FIELD_RATE,     /* steps a second */
     FIELD_SAMPLE_RATE,
-    FIELD_DATA,
-    FIELD_DATA_MEAN,
     FIELD_ETA,
-    FIELD_CLOCK, /* Unix time, or the line's timestamp */
-    FIELD_OTHER, /* any number, to tell the lines by */
+    FIELD_DATA_MEAN,
+    FIELD_DATA,
+    FIELD_FIRST_PART,                            /* one for each StepPart */
+    FIELD_CLOCK = FIELD_FIRST_PART + STEP_PARTS, /* Unix time, or the line's timestamp */
+    FIELD_OTHER,                                 /* any number, to tell the lines by */
     FIELD_COUNT,
 } Field;
 
 #define FIELD_BIT(field) (1U << (field))
-#define FIELDS_OF_TIME                                                                             \
-    (FIELD_BIT(FIELD_LAST) | FIELD_BIT(FIELD_WINDOW) | FIELD_BIT(FIELD_MEAN) |                     \
-     FIELD_BIT(FIELD_INTERVAL) | FIELD_BIT(FIELD_ELAPSED) | FIELD_BIT(FIELD_TIME) |                \
-     FIELD_BIT(FIELD_RATE) | FIELD_BIT(FIELD_SAMPLE_RATE) | FIELD_BIT(FIELD_DATA) |                \
-     FIELD_BIT(FIELD_DATA_MEAN))
+#define FIELDS_OF_TIME (FIELD_BIT(FIELD_CLOCK) - FIELD_BIT(FIELD_LAST))
 
 /* The numbers on one line. */
 typedef struct {
     unsigned present; /* FIELD_BITs; the other numbers are not set */
     uint32_t record;
+    unsigned restarts;     /* how often the job had shown itself starting */
+    bool epoch_is_hearsay; /* another line named it */
     Number number[FIELD_COUNT];
 } Reading;
 
@@ -74,12 +74,13 @@ typedef struct {
     FormatKind kind;
     int window;            /* steps that `window` averages; 0 means those since the line before */
     int lag;               /* steps that a bar's count is behind */
-    bool counts_epochs;    /* one line is one epoch */
+    Unit unit;             /* what the counter counts */
+    bool unit_is_sure;     /* even if each line turns out to have its own epoch */
+    char *throughput_unit; /* of `sample_rate`; NULL for samples a second */
     bool shows_mean;       /* a bar whose pace is the mean so far, as in Keras */
     bool pairs_lines;      /* a step's counter and its timer may be on different lines */
-    bool time_spans_lines; /* with no other sign, `time` is an interval and not one step */
-    bool inferred;
-    GPtrArray *patterns; /* tried in order */
+    bool newest_first;     /* a table sorted backwards */
+    GPtrArray *patterns;   /* tried in order */
 } Format;
 
 Format *format_new(const char *name, const char *title);
@@ -90,6 +91,9 @@ bool format_add_pattern(Format *format, const char *pattern, GError **error);
 
 bool format_match(const Format *format, Matcher *matcher, Span line, Reading *reading,
                   Match *match);
+
+/* The number as a field holds it: scaled to seconds, and left out if it is absurd. */
+void reading_put(Reading *reading, Field field, Number number, double scale);
 
 const char *field_name(Field field);
 

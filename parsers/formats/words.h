@@ -15,26 +15,57 @@
     X(LOSS, "loss")                                                                                \
     X(EPOCH_NUMBER, "epoch-number")                                                                \
     X(EPOCH_LINE, "epoch-line")                                                                    \
+    X(EPOCH_FRACTION, "epoch-fraction")                                                            \
     X(SPAN, "span")                                                                                \
     X(RESULT, "result")                                                                            \
+    X(LENGTH_LABEL, "length-label")                                                                \
+    X(EVALUATING, "evaluating")                                                                    \
+    X(TRAIN, "train")                                                                              \
+    X(ANY_TIME, "any-time")                                                                        \
+    X(ALL_MILLISECONDS, "all-milliseconds")                                                        \
     X(RANK, "rank")                                                                                \
     X(STEP, "step")                                                                                \
-    X(GLOBAL, "global")                                                                            \
-    X(SAMPLES, "samples")                                                                          \
     X(EPOCH, "epoch")                                                                              \
+    X(SAMPLES, "samples")                                                                          \
+    X(TOKENS, "tokens")                                                                            \
+    X(EPISODE, "episode")                                                                          \
+    X(ROUND, "round")                                                                              \
+    X(GLOBAL, "global")                                                                            \
+    X(MICRO, "micro")                                                                              \
+    X(ASIDE, "aside")                                                                              \
+    X(NO_COUNTER, "no-counter")                                                                    \
+    X(CLOCK, "clock")                                                                              \
+    X(DATE, "date")                                                                                \
     X(DURATION, "duration")                                                                        \
+    X(PLAIN_TIME, "plain-time")                                                                    \
     X(NOT_DURATION, "not-duration")                                                                \
-    X(PART, "part")                                                                                \
-    X(DATA, "data")                                                                                \
+    X(ETA, "eta")                                                                                  \
+    X(OF_ONE_BATCH, "of-one-batch")                                                                \
     X(PER_STEP, "per-step")                                                                        \
+    X(OF_EPOCH, "of-epoch")                                                                        \
     X(AVERAGE, "average")                                                                          \
+    X(INTERVAL, "interval")                                                                        \
     X(ELAPSED, "elapsed")                                                                          \
+    X(DATA, "data")                                                                                \
+    X(FORWARD, "forward")                                                                          \
+    X(BACKWARD, "backward")                                                                        \
+    X(OPTIMIZER, "optimizer")                                                                      \
+    X(COMMUNICATION, "communication")                                                              \
+    X(SAVE, "save")                                                                                \
+    X(COMPUTE, "compute")                                                                          \
+    X(ANY_RATE, "any-rate")                                                                        \
     X(STEP_RATE, "step-rate")                                                                      \
     X(SAMPLE_RATE, "sample-rate")                                                                  \
+    X(TOKEN_RATE, "token-rate")                                                                    \
+    X(IMAGE_RATE, "image-rate")                                                                    \
     X(MILLISECONDS, "milliseconds")                                                                \
+    X(SECONDS, "seconds")                                                                          \
     X(MINUTES, "minutes")                                                                          \
-    X(LENGTH_LABEL, "length-label")                                                                \
     X(KERNEL_THREAD, "kernel-thread")                                                              \
+    X(HOURS, "hours")                                                                              \
+    X(DOCUMENT_OPENING, "document-opening")                                                        \
+    X(DOCUMENT, "document")                                                                        \
+    X(OWN_OUTPUT, "own-output")                                                                    \
     X(GPU_HEADING, "gpu-heading")                                                                  \
     X(GPU_MODEL, "gpu-model")                                                                      \
     X(NOT_TELEMETRY, "not-telemetry")

@@ -1,219 +1,230 @@
-/* Scores the commonest kinds of line. */
+/* Scores each trial by whether its lines train, how finely and surely it times them, and how much
+ * of the log it covers. */
 #include "parsers/infer/infer.h"
 
-#include "parsers/infer/roles.h"
-#include "parsers/text/clock.h"
-
 enum {
-    SHAPES_TRIED = 10,
-    MANY_UNCOUNTED = 20,
-    QUOTED_BYTES = 120
+    MOST_TRIALS = 24,
+    MOST_RECIPES = 4,
+    MANY_LINES = 10,     /* a pipeline's "step 1" to "step 5" are fewer */
+    MANY_UNCOUNTED = 20, /* without a counter, nothing else shows a loop */
+    LEAST_FURTHER = 5,   /* intervals, for another layout to be worth following */
 };
 
+/* How surely the lines are the training's. */
+static const double LEARNS = 1;
+static const double LEARNS_NEARBY = 0.8;
+static const double ONLY_NAMED = 0.4;
+static const double EVALUATES = 0.08; /* a factor: such lines serve only where nothing else does */
+
+static const double FINENESS = 0.25; /* the power of the intervals by which a reading gains */
+
 typedef struct {
-    const Shape *shape;
-    GPtrArray *columns;
-    Roles roles;
-    bool stamped;
-    double score; /* 0 if the lines time no training */
+    Trial trial;
+    double training;
+    double score;
 } Candidate;
 
-static void candidate_clear(gpointer data) {
-    g_ptr_array_unref(((Candidate *)data)->columns);
+static void candidate_clear(gpointer candidate) {
+    trial_clear(&((Candidate *)candidate)->trial);
 }
 
-static int commonest_first(gconstpointer left, gconstpointer right) {
-    const Shape *a = *(Shape *const *)left;
-    const Shape *b = *(Shape *const *)right;
-    return (a->count < b->count) - (a->count > b->count);
+static guint first_row(const Stream *stream) {
+    return stream_row(stream, 0);
 }
 
-static bool stamps_advance(Lexicon lexicon, const Shape *shape) {
-    Stamp first;
-    Stamp last;
-    return lexicon_stamp(lexicon, shape_line(shape, 0), &first) &&
-           lexicon_stamp(lexicon, shape_line(shape, shape->lines->len - 1), &last) &&
-           (first.time_of_day != last.time_of_day || shape->count > shape->lines->len);
+static guint last_row(const Stream *stream) {
+    return stream_row(stream, stream->rows->len - 1);
 }
 
-static double score(Lexicon lexicon, const Candidate *candidate, Span wording, unsigned all_lines) {
-    Roles roles = candidate->roles;
-    bool learns = lexicon_finds(lexicon, WORD_LEARNING, wording);
-    bool trains = learns || lexicon_finds(lexicon, WORD_TRAINING, wording);
-    bool timed = roles.timer || roles.clock || candidate->stamped;
-    unsigned count = candidate->shape->count;
-    /* Timestamps alone would make a training log of any server's log, or of a list of results. */
-    bool convincing = roles.counts
-                          ? trains || roles.timer_named
-                          : (count >= MANY_UNCOUNTED || (count >= 3 && count * 2 >= all_lines)) &&
-                                (roles.timer ? trains || roles.timer_named
-                                             : lexicon_finds(lexicon, WORD_LOSS, wording));
-    if (!timed || !convincing)
+static double shared_rows(const Stream *a, const Stream *b) {
+    return (double)MIN(last_row(a), last_row(b)) - MAX(first_row(a), first_row(b));
+}
+
+static int by_row(gconstpointer left, gconstpointer right) {
+    return (((const Mention *)left)->row > ((const Mention *)right)->row) -
+           (((const Mention *)left)->row < ((const Mention *)right)->row);
+}
+
+/* As the remarks will hear them. */
+static GArray *find_mentions(Lexicon lexicon, const Census *census, const GPtrArray *streams) {
+    GArray *mentions = g_array_new(FALSE, FALSE, sizeof(Mention));
+    for (guint s = 0; s < streams->len; s++) {
+        const Stream *stream = streams->pdata[s];
+        for (guint i = 0;
+             lexicon_finds(lexicon, WORD_EPOCH_LINE, stream->example) && i < stream->rows->len;
+             i++) {
+            Mention mention = {
+                stream_row(stream, i),
+                lexicon_number(lexicon, WORD_EPOCH_LINE,
+                               backlog_at(census->backlog, stream_row(stream, i))->text)};
+            if (mention.epoch >= 0)
+                g_array_append_val(mentions, mention);
+        }
+    }
+    g_array_sort(mentions, by_row);
+    return mentions;
+}
+
+static bool learning_is_nearby(const Evidence *evidence, const Stream *stream) {
+    for (guint s = 0; s < evidence->streams->len; s++) {
+        const Stream *other = evidence->streams->pdata[s];
+        if (other->learns && other->rows->len * 2 >= stream->rows->len &&
+            shared_rows(stream, other) * 2 >= last_row(stream) - first_row(stream))
+            return true;
+    }
+    return false;
+}
+
+static bool has_own_timer(const Trial *trial) {
+    for (guint u = 0; u < trial->uses->len; u++) {
+        const Use *use = &g_array_index(trial->uses, Use, u);
+        if (use->role == LINE_COUNTS && use->field != FIELD_CLOCK)
+            return true;
+    }
+    return false;
+}
+
+/* Timestamps alone would make a training log of any server's log, or of a list of results. */
+static double training_evidence(const Evidence *evidence, const Trial *trial, guint all_rows) {
+    Lexicon lexicon = evidence->lexicon;
+    const Stream *stream = trial->stream;
+    const Counters *counters = &trial->counters;
+    bool trains = lexicon_finds(lexicon, WORD_TRAIN, stream->example);
+    bool nearby = learning_is_nearby(evidence, stream);
+    if (!stream->learns && !trains && !trial->per_step && !counters->epoch &&
+        lexicon_finds(lexicon, WORD_CHORE, stream->example))
         return 0;
-    double usable = roles.only_throughput && !candidate->stamped ? 0.001 : 1;
-    return count * usable *
-           (roles.step    ? 4.0
-            : roles.epoch ? 2.0
-                          : 1.0) *
-           (learns ? 2 : 1) * (roles.timer ? 1.5 : 1);
+    if (counters->unit == UNIT_LINE) {
+        bool loops = trial->lines >= MANY_UNCOUNTED ||
+                     (trial->lines * 2 >= all_rows && (trial->lines >= 3 || trial->per_step)) ||
+                     (trial->lines >= 3 && has_own_timer(trial) && trial->belief >= 0.7);
+        bool plain = has_own_timer(trial)
+                         ? stream->learns || trains || trial->per_step || nearby ||
+                               trial->timed_by == FIELD_DATA || stream->columns->len == 1
+                         : lexicon_finds(lexicon, WORD_LOSS, stream->example);
+        return loops && plain ? (stream->learns || trial->per_step ? LEARNS : ONLY_NAMED) : 0;
+    }
+    bool in_pairs = counters->step && counters->epoch;
+    if (stream->learns || in_pairs || (nearby && counters->named))
+        return stream->learns ? LEARNS : LEARNS_NEARBY;
+    return trial->per_step || trains || counters->unit == UNIT_EPOCH || nearby ||
+                   ((counters->named || counters->total) && trial->lines >= MANY_LINES &&
+                    has_own_timer(trial)) ||
+                   (counters->named && counters->unit == UNIT_STEP &&
+                    (stream->heading || trial->lines >= MANY_UNCOUNTED))
+               ? ONLY_NAMED
+               : 0;
 }
 
-/* The text that says what a line is about: up to its counter, or all of its first label. */
-static Span opening_of(const Candidate *candidate) {
-    Span line = shape_example(candidate->shape);
-    g_autofree char *pattern = columns_pattern(candidate->columns);
-    g_autoptr(Format) format = format_new("", "");
-    g_autoptr(Matcher) matcher = matcher_new();
-    Reading reading;
-    Match match;
-    if (!format_add_pattern(format, pattern, NULL) ||
-        !format_match(format, matcher, line, &reading, &match))
-        return line;
-    return span_between(line.start, match.counter_end > match.whole.start ? match.counter_end
-                                                                          : span_end(match.whole));
+/* Steps before epochs before lines, and seconds before what only hints at them. */
+static double worth_of(const Trial *trial) {
+    static const double by_unit[UNIT_COUNT] = {
+        [UNIT_STEP] = 4,  [UNIT_SAMPLE] = 3,    [UNIT_TOKEN] = 2, [UNIT_EPOCH] = 1.5,
+        [UNIT_ROUND] = 1, [UNIT_EPISODE] = 1.5, [UNIT_LINE] = 0.2};
+    Unit unit = trial->counters.unit;
+    double worth = trial->whole_epochs ? by_unit[UNIT_EPOCH] * 0.6 * (unit == UNIT_LINE ? 0.3 : 1)
+                   : unit == UNIT_LINE && trial->per_step ? by_unit[UNIT_STEP] / 3
+                                                          : by_unit[unit];
+    if (trial->counters.step && !trial->counters.named && !trial->counters.total &&
+        !trial->counters.epoch)
+        worth /= 2;
+    if (trial->timed_by == FIELD_SAMPLE_RATE || trial->timed_by == FIELD_DATA)
+        worth /= 50;
+    if (trial->timed_by == FIELD_ETA)
+        worth /= 10;
+    return worth * fmin(trial->belief, 1.3) * pow(trial->intervals, FINENESS);
 }
 
-static Candidate examine(Lexicon lexicon, const Shape *shape, unsigned all_lines) {
-    Candidate candidate = {
-        shape, columns_from_header(shape), {0}, stamps_advance(lexicon, shape), 0};
-    if (candidate.columns) {
-        candidate.roles = roles_assign(lexicon, candidate.columns);
-        candidate.score = score(lexicon, &candidate, span_of(shape->header), all_lines);
-    }
-    if (candidate.score == 0 ||
-        !(candidate.roles.step || candidate.roles.epoch || candidate.roles.timer)) {
-        g_clear_pointer(&candidate.columns, g_ptr_array_unref);
-        candidate.columns = columns_from_labels(lexicon, shape);
-        candidate.roles = roles_assign(lexicon, candidate.columns);
-        candidate.score = score(lexicon, &candidate, shape_example(shape), all_lines);
-    }
-    if (candidate.score > 0 && candidate.columns->len > 0) {
-        Span opening = opening_of(&candidate);
-        if (lexicon_finds(lexicon, WORD_EVALUATION, opening))
-            candidate.score /= 1000;
-        if (!lexicon_finds(lexicon, WORD_LEARNING, shape_example(shape)) &&
-            !lexicon_finds(lexicon, WORD_TRAINING, opening) &&
-            lexicon_finds(lexicon, WORD_CHORE, opening) && !candidate.roles.timer_named)
-            candidate.score = 0;
-    }
-    return candidate;
+static int best_first(gconstpointer left, gconstpointer right) {
+    return (((const Candidate *)left)->score < ((const Candidate *)right)->score) -
+           (((const Candidate *)left)->score > ((const Candidate *)right)->score);
 }
 
-static bool has_digit(const Shape *shape) {
-    return strpbrk(shape_example(shape).start, "0123456789") != NULL;
+static bool may_mark_progress(const Evidence *evidence, const Stream *stream, Counters counters) {
+    for (guint c = 0; counters.unit == UNIT_LINE && c < evidence->clues->len; c++) {
+        const Clue *clue = &g_array_index(evidence->clues, Clue, c);
+        if (clue->stream == stream && (clue->claim != FIELD_CLOCK || stream->learns))
+            return true;
+    }
+    return counters.unit != UNIT_LINE;
 }
 
-static GArray *examine_commonest(Lexicon lexicon, const Shapes *shapes) {
-    g_autoptr(GPtrArray) order = g_ptr_array_new();
-    unsigned all_lines = 0;
-    for (guint i = 0; i < shapes->all->len; i++) {
-        Shape *shape = shapes->all->pdata[i];
-        all_lines += shape->count;
-        if (shape->count >= 2 && has_digit(shape))
-            g_ptr_array_add(order, shape);
-    }
-    g_ptr_array_sort(order, commonest_first);
+static GArray *try_streams(const Evidence *evidence, guint all_rows) {
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     g_array_set_clear_func(candidates, candidate_clear);
-    for (guint i = 0; i < order->len && candidates->len < 3 * SHAPES_TRIED; i++) {
-        const Shape *shape = order->pdata[i];
-        if (i < SHAPES_TRIED || lexicon_finds(lexicon, WORD_LEARNING, shape_example(shape)) ||
-            lexicon_finds(lexicon, WORD_TRAINING, shape_example(shape))) {
-            Candidate candidate = examine(lexicon, shape, all_lines);
+    guint uncounted = 0;
+    for (guint s = 0; s < evidence->streams->len && candidates->len < MOST_TRIALS + uncounted;
+         s++) {
+        const Stream *stream = evidence->streams->pdata[s];
+        Counters ways[MOST_COUNTINGS];
+        guint count = stream->rows->len > 1 || all_rows < MANY_LINES
+                          ? counters_propose(evidence->lexicon, stream, ways)
+                          : 0;
+        for (guint w = 0; w < count; w++) {
+            if (!may_mark_progress(evidence, stream, ways[w]) ||
+                (ways[w].unit == UNIT_LINE && uncounted++ >= MOST_TRIALS / 2))
+                continue;
+            Candidate candidate = {trial_run(evidence, stream, ways[w]), 0, 0};
+            candidate.training = training_evidence(evidence, &candidate.trial, all_rows) *
+                                 (stream->evaluates ? EVALUATES : 1);
+            double span = (last_row(stream) - first_row(stream) + 1.0) *
+                          (candidate.trial.lines + 1) / MAX(candidate.trial.lines, 1);
+            candidate.score = candidate.training * worth_of(&candidate.trial) * span;
             g_array_append_val(candidates, candidate);
         }
     }
+    g_array_sort(candidates, best_first);
     return candidates;
 }
 
-/* Lines with the counter that the best lines lack, printed as often as they are. */
-static const Candidate *find_partner(const GArray *candidates, const Candidate *best) {
-    for (guint i = 0;
-         !best->roles.step && !best->roles.epoch && best->roles.timer && i < candidates->len; i++) {
-        const Candidate *other = &g_array_index(candidates, Candidate, i);
-        if (other->roles.step && !other->roles.timer &&
-            abs((int)other->shape->count - (int)best->shape->count) <= 1)
-            return other;
+/* Lines that count steps and time nothing still show how long an epoch is. */
+static double epoch_length_beside(const GArray *candidates, const Trial *trial) {
+    for (guint c = 0; c < candidates->len; c++) {
+        const Trial *other = &g_array_index(candidates, Candidate, c).trial;
+        if (other->counters.step && other->epoch_length > 0 && !other->stream->evaluates &&
+            shared_rows(other->stream, trial->stream) > 0)
+            return other->epoch_length;
     }
-    return NULL;
+    return 0;
 }
 
-static void describe(GString *title, const Candidate *candidate) {
-    for (guint c = 0; c < candidate->columns->len; c++) {
-        const Column *column = candidate->columns->pdata[c];
-        if (!column->field)
+static bool lies_apart(const Candidate *candidate, const GPtrArray *recipes) {
+    const Stream *stream = candidate->trial.stream;
+    for (guint r = 0; r < recipes->len; r++) {
+        const Recipe *recipe = recipes->pdata[r];
+        if (first_row(stream) <= recipe->last_row && last_row(stream) >= recipe->first_row)
+            return false;
+    }
+    return candidate->training >= LEARNS_NEARBY && candidate->trial.intervals >= LEAST_FURTHER &&
+           candidate->trial.counters.unit != UNIT_LINE;
+}
+
+GPtrArray *infer_recipes(Lexicon lexicon, const Census *census, const GPtrArray *streams) {
+    g_autoptr(GArray) clues = clues_find(lexicon, streams);
+    GPtrArray *recipes = g_ptr_array_new_with_free_func((GDestroyNotify)recipe_free);
+    if (clues->len == 0)
+        return recipes;
+    g_autoptr(GArray) mentions = find_mentions(lexicon, census, streams);
+    Evidence evidence = {lexicon, streams, clues, mentions};
+    g_autoptr(GArray) candidates = try_streams(&evidence, backlog_length(census->backlog));
+    for (guint c = 0; c < candidates->len && recipes->len < MOST_RECIPES; c++) {
+        Candidate *candidate = &g_array_index(candidates, Candidate, c);
+        Trial *trial = &candidate->trial;
+#if 1 /*TRACE*/
+        if (getenv("TRACE")) {
+            Recipe *r = recipe_new(lexicon, trial);
+            g_printerr("%8.2f train %.2f n=%u/%u belief %.2f%s%s%s | %s | %.40s\n",
+                       candidate->score, candidate->training, trial->intervals, trial->lines,
+                       trial->belief, trial->confirmed ? " conf" : "",
+                       trial->ambiguous ? " amb" : "", trial->whole_epochs ? " whole" : "",
+                       r->format->title, trial->stream->example.start);
+        }
+#endif
+        if (!(candidate->score > 0) || (recipes->len > 0 && !lies_apart(candidate, recipes)))
             continue;
-        g_autofree char *label = span_to_text(span_of(column->label));
-        g_strstrip(g_strdelimit(label, "\"':=[]()`", ' '));
-        g_string_append_printf(title, "%s%s from ", title->len ? ", " : "", column->field);
-        g_string_append_printf(title, *label ? "`%s`" : "an unlabelled number%s", label);
+        if (trial->counters.unit == UNIT_EPOCH && trial->epoch_length == 0)
+            trial->epoch_length = epoch_length_beside(candidates, trial);
+        g_ptr_array_add(recipes, recipe_new(lexicon, trial));
     }
-}
-
-/* With no field to capture, the lines are told by their wording and counted. */
-static bool add_pattern(Format *format, const Candidate *candidate) {
-    if (candidate->columns->len == 0)
-        return false;
-    if (!candidate->roles.step && !candidate->roles.epoch && !candidate->roles.timer &&
-        !candidate->roles.clock) {
-        ((Column *)candidate->columns->pdata[candidate->columns->len - 1])->field = "other";
-    } else if (!candidate->roles.step && !candidate->roles.timer) {
-        Column *last = candidate->columns->pdata[candidate->columns->len - 1];
-        last->field = last->field ? last->field : "other";
-    }
-    g_autofree char *pattern = columns_pattern(candidate->columns);
-    return format_add_pattern(format, pattern, NULL);
-}
-
-Format *infer_format(Lexicon lexicon, const Shapes *shapes, const Shape **shape) {
-    g_autoptr(GArray) candidates = examine_commonest(lexicon, shapes);
-    const Candidate *best = NULL;
-    for (guint i = 0; i < candidates->len; i++) {
-        const Candidate *candidate = &g_array_index(candidates, Candidate, i);
-        if (candidate->score > (best ? best->score : 0))
-            best = candidate;
-    }
-    if (!best)
-        return NULL;
-    const Candidate *partner = find_partner(candidates, best);
-    g_autoptr(GString) title = g_string_new(NULL);
-    if (partner)
-        describe(title, partner);
-    describe(title, best);
-    if (!best->roles.step && !partner)
-        g_string_append_printf(title, "%sno step counter, so lines are counted",
-                               title->len ? ", " : "");
-    g_autoptr(Format) format = format_new("inferred", title->str);
-    format->inferred = true;
-    format->time_spans_lines =
-        best->roles.timer_spans || lexicon_finds(lexicon, WORD_SPAN, shape_example(best->shape));
-    format->pairs_lines = partner != NULL;
-    *shape = best->shape;
-    return add_pattern(format, best) && (!partner || add_pattern(format, partner))
-               ? g_steal_pointer(&format)
-               : NULL;
-}
-
-char *infer_explain_failure(Lexicon lexicon, const Shapes *shapes) {
-    g_autoptr(GArray) candidates = examine_commonest(lexicon, shapes);
-    const Candidate *best = NULL;
-    for (guint i = 0; i < candidates->len; i++) {
-        const Candidate *candidate = &g_array_index(candidates, Candidate, i);
-        bool counts = candidate->roles.step || candidate->roles.epoch;
-        if (candidate->columns->len > 0 &&
-            (!best || (counts && !best->roles.step && !best->roles.epoch)))
-            best = candidate;
-    }
-    if (!best)
-        return g_strdup("no step times, progress bar or telemetry found");
-    g_autofree char *line =
-        span_to_text(span_head(span_trim(shape_example(best->shape)), QUOTED_BYTES));
-    g_autofree char *counters = columns_pattern(best->columns);
-    g_autofree char *pattern =
-        g_strconcat(counters, *counters ? ".*?" : "", "LABEL (?<time>{number})", NULL);
-    g_autofree char *quoted = g_shell_quote(pattern);
-    return g_strdup_printf("no step times or timestamps found. The likeliest line is \"%s\"; if "
-                           "one of its numbers is a time, start from --pattern %s, with the text "
-                           "before that number for LABEL",
-                           line, quoted);
+    return recipes;
 }

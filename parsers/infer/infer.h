@@ -1,13 +1,9 @@
-/* Works out a format that no page describes, from what each number on its lines is called and how
- * it behaves down the file. The result is an ordinary pattern, so it reads as fast as a page's. */
+/* Reads lines that no page describes. Every stream that could mark the progress is tried, with
+ * every clock and timer around it, and the reading that the log confirms best is kept. */
 #pragma once
 
-#include "parsers/formats/catalog.h"
-#include "parsers/infer/shapes.h"
+#include "parsers/infer/recipe.h"
 
-/* The likeliest training lines' format, or NULL; its title says what was inferred. Caller frees.
- * `shape` is set to those lines. */
-Format *infer_format(Lexicon lexicon, const Shapes *shapes, const Shape **shape);
-
-/* Why nothing was inferred, with the likeliest line and a pattern to start from. Caller frees. */
-char *infer_explain_failure(Lexicon lexicon, const Shapes *shapes);
+/* Of Recipe: the best, and then the best of each stretch of the log that it leaves unread. Empty if
+ * nothing times any training. `streams` are those of the census. */
+GPtrArray *infer_recipes(Lexicon lexicon, const Census *census, const GPtrArray *streams);

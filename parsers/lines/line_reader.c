@@ -1,100 +1,64 @@
-/* Holds the first readings back to make a plan, then times each as it comes. */
+/* Gives each line's numbers what the remarks know, and passes them to a timekeeper. */
 #include "parsers/lines/line_reader.h"
 
-#include "parsers/base/limits.h"
-#include "parsers/model/facts.h"
-#include "parsers/timing/stopwatch.h"
+#include "parsers/lines/ranks.h"
 
 enum {
-    READINGS_TO_PLAN = 8192,
     LONGEST_PASTE = 32,         /* a paste often lacks its last line end; a longer log was cut */
     LONGEST_STARTUP = 3 * 3600, /* an older timestamp belongs to something else */
 };
 
-typedef enum {
-    TIMER_ORDER_UNKNOWN,
-    TIMER_FOLLOWS,
-    TIMER_PRECEDES
-} TimerOrder;
-
 struct LineReader {
-    const LineLayout *layout;
+    LineLayout layout;
     Remarks *remarks;
-    int steps_per_epoch;
+    Timekeeper *keeper;
     Clock clock;
-    int rank;         /* the one followed */
+    Ranks ranks;
     uint64_t wording; /* of the line last judged for being validation */
     bool wording_evaluates;
-    TimerOrder timer_order;
-    Reading held;          /* half of a step, waiting for its other half */
-    GArray *head;          /* of Reading, until the plan is made; then NULL */
-    GArray *head_restarts; /* of unsigned, beside it */
-    bool timed;            /* the plan found something to time by */
-    LinePlan plan;
-    LineCounter counter;
-    LineTiming timing;
-    uint32_t owed_flags; /* of readings that gave no interval */
+    bool timers_lead;   /* a page's timer stood before its first counter */
+    bool rate_by_batch; /* a throughput was turned into steps by the stated batch size */
+    uint32_t records;
+    size_t last_length;
     Stamp launch;
+    char *assumed;
 };
 
-LineReader *line_reader_new(const LineLayout *layout, Remarks *remarks, Timeline *timeline,
-                            int steps_per_epoch) {
-    LineReader *reader = g_new0(LineReader, 1);
-    reader->layout = layout;
-    reader->remarks = remarks;
-    reader->steps_per_epoch = steps_per_epoch;
-    reader->rank = -1;
-    reader->head = g_array_new(FALSE, FALSE, sizeof(Reading));
-    reader->head_restarts = g_array_new(FALSE, FALSE, sizeof(unsigned));
-    reader->timing =
-        (LineTiming){.plan = &reader->plan, .window = layout->format->window, .timeline = timeline};
+LineReader *line_reader_new(LineLayout layout, Remarks *remarks, int steps_per_epoch) {
+    LineReader *reader = g_new(LineReader, 1);
+    *reader = (LineReader){.layout = layout,
+                           .remarks = remarks,
+                           .keeper = timekeeper_new(layout.format, steps_per_epoch),
+                           .ranks = ranks_new()};
     return reader;
 }
 
 void line_reader_free(LineReader *reader) {
     if (reader) {
-        g_clear_pointer(&reader->head, g_array_unref);
-        g_array_unref(reader->head_restarts);
+        timekeeper_free(reader->keeper);
+        recipe_free(reader->layout.recipe);
+        g_array_unref(reader->ranks.paces);
+        g_free(reader->assumed);
         g_free(reader);
     }
 }
 
-static void time_reading(LineReader *reader, const Reading *reading, unsigned restarts) {
-    Position position;
-    if (!reader->timed || !line_counter_follow(&reader->counter, &reader->plan, reading, restarts,
-                                               reader->steps_per_epoch, &position))
-        return;
-    GArray *steps = reader->timing.timeline->steps;
-    guint before = steps->len;
-    line_timing_add(&reader->timing, reading, position);
-    if (steps->len > before) {
-        g_array_index(steps, Interval, before).flags |= reader->owed_flags;
-        reader->owed_flags = 0;
-    } else {
-        reader->owed_flags |= position.flags & STARTS_ATTEMPT;
-    }
-}
-
-static void make_plan(LineReader *reader) {
-    g_autoptr(GArray) head = g_steal_pointer(&reader->head);
-    reader->timed = line_plan_make(&reader->plan, reader->layout->format, head);
-    for (guint i = 0; i < head->len; i++)
-        time_reading(reader, &g_array_index(head, Reading, i),
-                     g_array_index(reader->head_restarts, unsigned, i));
-}
-
 /* "Where it counts samples, a step is one batch": possible once the log has named the batch size.
  */
-static void count_in_batches(const LineReader *reader, Reading *reading) {
+static void count_in_batches(LineReader *reader, Reading *reading) {
     int batch_size = facts_integer(reader->remarks->facts, "batch_size");
-    if (reading_has(reading, FIELD_SAMPLE_RATE) && batch_size > 0 &&
-        !(reading->present & FIELDS_OF_TIME & ~FIELD_BIT(FIELD_SAMPLE_RATE)) &&
-        !reading_has(reading, FIELD_CLOCK)) {
-        Number rate = reading->number[FIELD_SAMPLE_RATE];
-        reading_set(reading, FIELD_RATE,
-                    (Number){rate.value / batch_size, rate.quantum / batch_size});
+    const char *unit = reader->layout.format->throughput_unit;
+    bool of_samples = !unit || g_str_equal(unit, "samples/s") || g_str_equal(unit, "images/s");
+    bool counts_samples = reading_has(reading, FIELD_SAMPLES);
+    if (reading_has(reading, FIELD_SAMPLE_RATE) && of_samples &&
+        (batch_size > 0 || counts_samples) &&
+        !(reading->present & (FIELDS_OF_TIME | FIELD_BIT(FIELD_CLOCK)) &
+          ~FIELD_BIT(FIELD_SAMPLE_RATE))) {
+        reading_put(reading, FIELD_RATE, reading->number[FIELD_SAMPLE_RATE],
+                    1.0 / MAX(batch_size, 1));
+        reader->rate_by_batch = !counts_samples;
     }
-    if (!reading_has(reading, FIELD_SAMPLES))
+    if (!counts_samples)
         return;
     double per_step = MAX(batch_size, 1);
     reading_set(reading, FIELD_STEP,
@@ -105,156 +69,133 @@ static void count_in_batches(const LineReader *reader, Reading *reading) {
         reading->present &= ~FIELD_BIT(FIELD_SAMPLES);
 }
 
-static void accept(LineReader *reader, Reading *reading) {
-    if (!reading_has(reading, FIELD_EPOCH) && reader->remarks->epoch != NO_EPOCH)
-        reading_set(reading, FIELD_EPOCH, (Number){reader->remarks->epoch, 1});
-    if (reading->present & (FIELD_BIT(FIELD_SAMPLES) | FIELD_BIT(FIELD_SAMPLE_RATE)))
-        count_in_batches(reader, reading);
-    if (!reader->head) {
-        line_plan_apply(&reader->plan, reading);
-        time_reading(reader, reading, reader->remarks->restarts);
-        return;
-    }
-    g_array_append_vals(reader->head, reading, 1);
-    g_array_append_val(reader->head_restarts, reader->remarks->restarts);
-    if (reader->head->len == READINGS_TO_PLAN)
-        make_plan(reader);
-}
-
-static void copy_fields(Reading *to, const Reading *from, unsigned fields) {
-    to->present &= ~fields;
-    for (Field field = 0; field < FIELD_COUNT; field++) {
-        if (from->present & fields & FIELD_BIT(field))
-            reading_set(to, field, from->number[field]);
-    }
-}
-
-/* A timer belongs to the counter before it, unless a first timer stands before any counter. */
-static void pair(LineReader *reader, Reading *reading) {
-    bool counts = reading_has(reading, FIELD_STEP);
-    bool times = reading->present & FIELDS_OF_TIME;
-    if (reader->timer_order == TIMER_ORDER_UNKNOWN)
-        reader->timer_order = counts ? TIMER_FOLLOWS : TIMER_PRECEDES;
-    Reading whole = *reading;
-    if (reader->timer_order == TIMER_PRECEDES) {
-        copy_fields(&whole, &reader->held, FIELDS_OF_TIME);
-        reader->held = *reading;
-        if (counts)
-            accept(reader, &whole);
-        return;
-    }
-    if (counts && reader->held.present)
-        accept(reader, &reader->held);
-    if (!counts)
-        copy_fields(&whole, &reader->held, ~(unsigned)FIELDS_OF_TIME);
-    reader->held = whole;
-    if (times) {
-        reader->held.present = 0;
-        accept(reader, &whole);
-    }
-}
-
 static bool is_evaluation(LineReader *reader, Span opening) {
     uint64_t wording = span_letters_hash(opening);
     if (wording != reader->wording) {
         reader->wording = wording;
         reader->wording_evaluates =
-            !reader->layout->wording_misleads &&
+            !reader->layout.wording_misleads &&
             lexicon_finds(reader->remarks->lexicon, WORD_EVALUATION, opening);
     }
     return reader->wording_evaluates;
 }
 
-static bool is_followed_rank(LineReader *reader, Span line, const Reading *reading) {
-    int rank = lexicon_number(reader->remarks->lexicon, WORD_RANK, line);
-    if (rank < 0 || rank >= LIMIT_RANKS)
-        return true;
-    GArray *ranks = reader->timing.timeline->ranks;
-    while (ranks->len <= (guint)rank)
-        g_array_append_vals(ranks, &(RankPace){.rank = (int)ranks->len}, 1);
-    RankPace *pace = &g_array_index(ranks, RankPace, rank);
-    const Field timers[] = {FIELD_LAST, FIELD_WINDOW, FIELD_TIME};
-    for (size_t i = 0; i < G_N_ELEMENTS(timers); i++) {
-        if (reading_has(reading, timers[i])) {
-            bool warming_up = pace->count++ == 0;
-            pace->seconds += warming_up ? 0 : reading_get(reading, timers[i]);
-            pace->data_seconds += warming_up ? 0 : reading_get(reading, FIELD_DATA);
-            break;
-        }
+static LineRole role_on_page(LineReader *reader, const Reading *reading) {
+    const Format *format = reader->layout.format;
+    if (!format->pairs_lines)
+        return LINE_WHOLE;
+    bool counts = reading->present & (FIELD_BIT(FIELD_STEP) | FIELD_BIT(FIELD_SAMPLES) |
+                                      (format->unit == UNIT_EPOCH ? FIELD_BIT(FIELD_EPOCH) : 0));
+    if (reader->records == 0)
+        reader->timers_lead = !counts && reading->present & FIELDS_OF_TIME;
+    return counts ? LINE_COUNTS : reader->timers_lead ? LINE_LEADS : LINE_FOLLOWS;
+}
+
+static void keep(LineReader *reader, Reading *reading, LineRole role) {
+    const Remarks *remarks = reader->remarks;
+    bool counts = role == LINE_WHOLE || role == LINE_COUNTS;
+    reading->restarts = remarks->restarts;
+    reading->epoch_is_hearsay =
+        counts && !reading_has(reading, FIELD_EPOCH) && remarks->epoch != NO_EPOCH;
+    if (reading->epoch_is_hearsay)
+        reading_set(reading, FIELD_EPOCH, (Number){remarks->epoch, 1});
+    if (reading->present & (FIELD_BIT(FIELD_SAMPLES) | FIELD_BIT(FIELD_SAMPLE_RATE)))
+        count_in_batches(reader, reading);
+    if (!reader->timers_lead || !counts) {
+        timekeeper_add(reader->keeper, reading, role);
+        return;
     }
-    if (reader->rank < 0)
-        reader->rank = rank;
-    return rank == reader->rank;
+    Reading timers = *reading; /* they were printed for the next step, onto this one's line */
+    timers.present &= FIELDS_OF_TIME;
+    reading->present &= ~FIELDS_OF_TIME;
+    timekeeper_add(reader->keeper, reading, role);
+    timekeeper_add(reader->keeper, &timers, LINE_LEADS);
+}
+
+/* The file ends inside the line, so that its last number may have lost digits. */
+static bool is_cut(const LineReader *reader, const Record *record, bool open_ended) {
+    return record->cut_short && record->index > LONGEST_PASTE && open_ended &&
+           (!reader->layout.recipe || record->text.length < reader->last_length);
 }
 
 bool line_reader_take(LineReader *reader, const Record *record) {
-    const Format *format = reader->layout->format;
+    Remarks *remarks = reader->remarks;
+    const Recipe *recipe = reader->layout.recipe;
     Reading reading;
-    Match match;
-    if (!format_match(format, reader->remarks->lexicon.matcher, record->text, &reading, &match))
+    Stamp stamp = {.kind = CLOCK_NONE};
+    Match match = {.open_ended = is_digit(span_end(record->text)[-1])};
+    LineRole role = LINE_WHOLE;
+    if (!(recipe ? recipe_read(recipe, remarks->lexicon, record->text, &reading, &stamp, &role)
+                 : format_match(reader->layout.format, remarks->lexicon.matcher, record->text,
+                                &reading, &match)) ||
+        is_cut(reader, record, match.open_ended))
         return false;
-    if (record->cut_short && match.open_ended && record->index > LONGEST_PASTE)
-        return false;
-    if (is_evaluation(reader, span_between(record->text.start, match.counter_end))) {
-        remarks_mark(reader->remarks, g_intern_static_string("evaluation"), record);
+    if (!recipe && is_evaluation(reader, span_between(record->text.start, match.counter_end))) {
+        remarks_mark(remarks, g_intern_static_string("evaluation"), record);
         return true;
     }
-    if (reader->layout->by_rank && !is_followed_rank(reader, record->text, &reading))
+    role = recipe ? role : role_on_page(reader, &reading);
+    if (reader->records++ == 0) {
+        reader->launch = remarks->launch;
+        remarks_note_facts(remarks, record);
+    }
+    if (reader->layout.by_rank &&
+        !ranks_follow(&reader->ranks, remarks->lexicon, record->text, &reading))
         return true;
-    Stamp stamp;
-    if (reader->layout->stamped && !reading_has(&reading, FIELD_CLOCK) &&
-        lexicon_stamp(reader->remarks->lexicon, record->text, &stamp)) {
+    if (!reading_has(&reading, FIELD_CLOCK) &&
+        (stamp.kind ||
+         (reader->layout.stamped && lexicon_stamp(remarks->lexicon, record->text, &stamp))))
         reading_set(&reading, FIELD_CLOCK,
                     (Number){clock_read(&reader->clock, &stamp), stamp.quantum});
-    }
-    if (reader->head && reader->head->len == 0) {
-        reader->launch = reader->remarks->launch;
-        remarks_note_facts(reader->remarks, record);
-    }
-    reading.record = reader->remarks->last_step_record = record->index;
-    if (format->pairs_lines) {
-        pair(reader, &reading);
-        if (!(reading.present & FIELDS_OF_TIME))
-            remarks_hear(reader->remarks, record);
-    } else {
-        accept(reader, &reading);
-    }
+    reading.record = record->index;
+    reader->last_length = record->text.length;
+    bool tells_more =
+        recipe ? role != LINE_COUNTS : role != LINE_WHOLE && !(reading.present & FIELDS_OF_TIME);
+    keep(reader, &reading, role);
+    if (!recipe || !tells_more)
+        remarks->last_step_record = record->index;
+    if (tells_more)
+        remarks_hear(remarks, record);
     return true;
 }
 
-/* Totals become means, without each rank's first line. */
-static void settle_ranks(GArray *ranks) {
-    for (guint i = ranks->len; i-- > 0;) {
-        RankPace *pace = &g_array_index(ranks, RankPace, i);
-        if (--pace->count > 0) {
-            pace->seconds /= pace->count;
-            pace->data_seconds /= pace->count;
-        } else {
-            g_array_remove_index(ranks, i);
-        }
-    }
+size_t line_reader_size(const LineReader *reader) {
+    return timekeeper_size(reader->keeper);
 }
 
-Field line_reader_finish(LineReader *reader) {
-    Timeline *timeline = reader->timing.timeline;
-    if (reader->timer_order == TIMER_FOLLOWS && reader->held.present)
-        accept(reader, &reader->held);
-    if (reader->head)
-        make_plan(reader);
-    settle_ranks(timeline->ranks);
-    timeline->unit = reader->plan.unit;
-    timeline->basis = line_timing_basis(&reader->plan);
-    timeline->clock_kind = !reader->plan.has_clock ? CLOCK_NONE
-                           : reader->clock.kind    ? reader->clock.kind
-                                                   : CLOCK_DATED;
-    if (timeline->steps->len > 0 && reader->launch.kind != CLOCK_NONE &&
-        reader->launch.kind == reader->clock.last.kind) {
-        const Interval *first = &g_array_index(timeline->steps, Interval, 0);
-        double untimed_steps =
-            CLAMP((double)first->epoch_step - first->steps, 0, reader->plan.stride);
-        double startup = clock_since(reader->launch.time_of_day, first->clock) -
-                         first->seconds * (1 + untimed_steps / first->steps);
-        timeline->startup_seconds = startup > 0 && startup < LONGEST_STARTUP ? startup : 0;
+static double startup_seconds(const LineReader *reader, const Timeline *timeline) {
+    if (timeline->steps->len == 0 || reader->launch.kind == CLOCK_NONE ||
+        reader->launch.kind != reader->clock.last.kind)
+        return 0;
+    const Interval *first = &g_array_index(timeline->steps, Interval, 0);
+    double untimed_steps = CLAMP((double)first->epoch_step - first->steps, 0, first->steps);
+    double startup = clock_since(reader->launch.time_of_day, first->clock) -
+                     first->seconds * (1 + untimed_steps / first->steps);
+    return startup > 0 && startup < LONGEST_STARTUP ? startup : 0;
+}
+
+static char *describe_inference(const Recipe *recipe, const Timeline *timeline) {
+    return g_strconcat(recipe->format->title,
+                       recipe->ambiguous && timeline->totals_unsure
+                           ? "; nothing in the log confirms which steps that time covers"
+                           : "",
+                       NULL);
+}
+
+Leg line_reader_finish(LineReader *reader) {
+    const Recipe *recipe = reader->layout.recipe;
+    Timeline *timeline = timekeeper_finish(reader->keeper);
+    ranks_finish(&reader->ranks, timeline->ranks);
+    if (timeline->clock_kind != CLOCK_NONE && reader->clock.kind != CLOCK_NONE)
+        timeline->clock_kind = reader->clock.kind;
+    timeline->startup_seconds = startup_seconds(reader, timeline);
+    if (recipe) {
+        timeline->trust =
+            recipe->confirmed && !reader->rate_by_batch ? TRUST_CONFIRMED : TRUST_GUESSED;
+        timeline->totals_unsure = recipe->ambiguous && timeline->basis != BASIS_TIMESTAMPS;
+        timeline->epoch_length =
+            timeline->epoch_length > 0 ? timeline->epoch_length : recipe->epoch_length;
+        reader->assumed = describe_inference(recipe, timeline);
     }
-    return reader->plan.time_means;
+    return (Leg){timeline, reader->layout.format, reader->assumed, reader->records};
 }

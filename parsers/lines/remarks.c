@@ -60,6 +60,22 @@ void remarks_note_facts(Remarks *remarks, const Record *record) {
     }
 }
 
+static bool note_epoch(Remarks *remarks, const Record *record) {
+    int epoch = lexicon_number(remarks->lexicon, WORD_EPOCH_LINE, record->text);
+    if (epoch >= 0) {
+        remarks->epochs_named += epoch == remarks->epoch + 1 || remarks->epoch == NO_EPOCH;
+        remarks->epoch = epoch;
+        remarks->epoch_lines++;
+        return true;
+    }
+    if (!lexicon_finds(remarks->lexicon, WORD_EPOCH_FRACTION, record->text))
+        return false;
+    remarks->epoch_fraction =
+        number_in_cell(matcher_group(remarks->lexicon.matcher, 1), COMMA_IS_DECIMAL);
+    remarks->fraction_record = record->index;
+    return true;
+}
+
 /* Returns which of the `candidates` fitted. */
 static uint64_t try_cues(Remarks *remarks, const Record *record, uint64_t candidates) {
     const GArray *cues = remarks->lexicon.catalog->cues;
@@ -75,14 +91,8 @@ static uint64_t try_cues(Remarks *remarks, const Record *record, uint64_t candid
         marked |= cue->kind != CUE_FACT;
         act_on(remarks, cue, record);
     }
-    int epoch = candidates >> EPOCH_BIT
-                    ? lexicon_number(remarks->lexicon, WORD_EPOCH_LINE, record->text)
-                    : -1;
-    if (epoch >= 0) {
-        remarks->epoch = epoch;
-        remarks->epoch_lines++;
+    if (candidates >> EPOCH_BIT && note_epoch(remarks, record))
         fitted |= UINT64_C(1) << EPOCH_BIT;
-    }
     return fitted;
 }
 

@@ -3,6 +3,7 @@
 
 #include "parsers/formats/catalog.h"
 #include "parsers/io/records.h"
+#include "parsers/model/facts.h"
 #include "parsers/model/timeline.h"
 
 enum {
@@ -11,12 +12,15 @@ enum {
 
 typedef struct {
     Lexicon lexicon;
-    GArray *facts;        /* borrowed, and added to */
-    GArray *marks;        /* borrowed, and added to */
-    int epoch;            /* the last that a line named, or NO_EPOCH */
-    unsigned epoch_lines; /* how many lines so far named one */
-    unsigned restarts;    /* how many lines so far showed the job starting */
-    Stamp launch;         /* the first timestamp since the job last started; its text is not kept */
+    GArray *facts;         /* borrowed, and added to */
+    GArray *marks;         /* borrowed, and added to */
+    int epoch;             /* the last that a line named, or NO_EPOCH */
+    unsigned epoch_lines;  /* how many lines so far named one */
+    unsigned epochs_named; /* how often a line named the next */
+    double epoch_fraction; /* the last such as "'epoch': 2.5", or 0 */
+    uint32_t fraction_record;
+    unsigned restarts; /* how many lines so far showed the job starting */
+    Stamp launch;      /* the first timestamp since the job last started; its text is not kept */
     uint32_t last_step_record;
     struct {
         uint64_t wording; /* lines worded alike fit the same cues, so only those are tried again */

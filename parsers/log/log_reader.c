@@ -1,23 +1,28 @@
-/* Holds a log's first records back while the survey looks at them. Once that is sure, they are
- * replayed into a pass, which the rest of the file then streams through. */
+/* Holds a log's first records back for a survey. They are then replayed into a pass, which the rest
+ * of the file streams through, until a long silence calls for another survey. */
 #include "parsers/log/log_reader.h"
 
 #include "parsers/base/error.h"
 #include "parsers/base/limits.h"
 #include "parsers/io/unwrap.h"
 #include "parsers/log/pass.h"
+#include "parsers/log/refusal.h"
 
 enum {
+    FIRST_LOOK = 32768,      /* records; most logs end before, and are judged whole */
     LONGEST_PASTE = 400,     /* records; nobody pastes more through a program that wraps them */
     STEPS_BESIDE_TRACKS = 2, /* one alone among telemetry is a stray line */
 };
 
 typedef struct {
     const Intake *intake;
-    Survey *survey;
-    Backlog *backlog; /* NULL once the pass has begun */
     Pass *pass;
-    bool sure;
+    Backlog *backlog; /* NULL while records stream through */
+    Survey *survey;   /* of the backlog */
+    guint next_look;
+    bool begun;   /* the pass has had records */
+    char *reason; /* to give if nothing times the training */
+    uint32_t records;
     bool shares_file; /* other readers have taken some of its records */
 } Log;
 
@@ -25,47 +30,84 @@ static bool knows(G_GNUC_UNUSED Lexicon lexicon, G_GNUC_UNUSED Span line) {
     return true;
 }
 
+static void hold_back(Log *log) {
+    log->backlog = backlog_new();
+    log->survey = survey_new(log->intake->lexicon, log->intake->options->pattern, log->backlog);
+    log->next_look = FIRST_LOOK;
+}
+
+static void let_through(Log *log) {
+    g_clear_pointer(&log->survey, survey_free);
+    g_clear_pointer(&log->backlog, backlog_free);
+}
+
 static void *start(const Intake *intake) {
     Log *log = g_new(Log, 1);
-    *log = (Log){.intake = intake,
-                 .survey = survey_new(intake->lexicon, intake->options->pattern),
-                 .backlog = backlog_new()};
+    *log = (Log){.intake = intake, .pass = pass_new(intake)};
+    hold_back(log);
     return log;
 }
 
 static void log_free(void *state) {
     Log *log = state;
+    let_through(log);
     pass_free(log->pass);
-    survey_free(log->survey);
-    backlog_free(log->backlog);
+    g_free(log->reason);
     g_free(log);
 }
 
-static bool begin_pass(Log *log, GError **error) {
-    if (!survey_settle(log->survey, error))
+static bool replay(Log *log, GError **error) {
+    const char *refusal = log->begun ? NULL : refusal_of_document(log->survey);
+    if (refusal) {
+        g_set_error_literal(error, PARSE_ERROR, PARSE_ERROR_UNUSABLE, refusal);
         return false;
-    log->pass = pass_new(log->intake, log->survey);
+    }
+    log->begun = true;
+    pass_follow(log->pass, log->survey);
     return backlog_replay(log->backlog, (RecordSink){pass_take, log->pass}, error);
+}
+
+static void note_reason(Log *log) {
+    if (!log->reason && log->survey)
+        log->reason = refusal_of_log(log->survey, log->intake->source->facts);
+}
+
+static bool hold(Log *log, const Record *record, GError **error) {
+    backlog_add(log->backlog, record);
+    guint held = backlog_length(log->backlog);
+    bool full = held >= LIMIT_SEARCHED_RECORDS || log->backlog->bytes >= LIMIT_SEARCHED_BYTES;
+    if (held < log->next_look && !full)
+        return true;
+    log->next_look *= 4;
+    if (!survey_choose(log->survey) && !full)
+        return true;
+    bool replayed = replay(log, error);
+    note_reason(log);
+    let_through(log);
+    return replayed;
 }
 
 static Uptake take(void *state, const Record *record, GError **error) {
     Log *log = state;
-    if (log->pass)
-        return pass_take(log->pass, record, error) ? RECORD_TAKEN : RECORD_FAILED;
-    backlog_add(log->backlog, record);
-    guint held = backlog_length(log->backlog);
-    log->shares_file |= record->index > held;
-    log->sure = log->sure || survey_add(log->survey, record->text);
-    if (!(log->sure && held > LONGEST_PASTE) && held < LIMIT_SEARCHED_RECORDS &&
-        log->backlog->bytes < LIMIT_SEARCHED_BYTES)
-        return RECORD_TAKEN;
-    bool begun = begin_pass(log, error);
-    g_clear_pointer(&log->backlog, backlog_free);
-    return begun ? RECORD_TAKEN : RECORD_FAILED;
+    log->shares_file |= record->index > ++log->records;
+    if (!log->backlog && pass_has_lost_track(log->pass))
+        hold_back(log);
+    return (log->backlog ? hold(log, record, error) : pass_take(log->pass, record, error))
+               ? RECORD_TAKEN
+               : RECORD_FAILED;
 }
 
 static bool conclude(Log *log, GError **error) {
-    return (log->pass || begin_pass(log, error)) && pass_finish(log->pass, error);
+    if (log->backlog) {
+        survey_choose(log->survey);
+        if (!replay(log, error))
+            return false;
+    }
+    if (pass_finish(log->pass))
+        return true;
+    note_reason(log);
+    g_set_error_literal(error, PARSE_ERROR, PARSE_ERROR_UNUSABLE, log->reason);
+    return false;
 }
 
 static bool take_rejoined(void *log, const Record *record, GError **error) {

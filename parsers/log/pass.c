@@ -7,49 +7,62 @@
 #include "parsers/bars/numbering.h"
 #include "parsers/base/error.h"
 #include "parsers/base/limits.h"
-#include "parsers/model/facts.h"
+#include "parsers/log/epochs.h"
+#include "parsers/log/legs.h"
 
 enum {
-    RECORDS_BETWEEN_CHECKS = 64
+    RECORDS_BETWEEN_CHECKS = 64,
+    LONG_SILENCE = 4096, /* records; few validations print so many */
+    MOST_READERS = 8,
 };
 
 struct Pass {
     Source *source;
-    const Survey *survey;
-    Timeline *timeline;
     const ReadOptions *options;
+    GArray *marks;
     Remarks remarks;
-    LineReader *lines; /* NULL if no format fits */
-    BarReader *bars;   /* NULL with --pattern */
-    uint32_t line_records, bar_records;
+    GPtrArray *lines; /* of LineReader */
+    BarReader *bars;  /* NULL with --pattern */
+    bool bars_first;
+    uint32_t bar_records;
+    uint32_t silence; /* records since the last that timed anything */
 };
 
-Pass *pass_new(const Intake *intake, const Survey *survey) {
-    const ReadOptions *options = intake->options;
+Pass *pass_new(const Intake *intake) {
     Pass *pass = g_new(Pass, 1);
-    *pass = (Pass){
-        .source = intake->source, .survey = survey, .timeline = timeline_new(), .options = options};
-    remarks_init(&pass->remarks, intake->lexicon, pass->source->facts, pass->timeline->marks);
-    if (survey->layout.format)
-        pass->lines = line_reader_new(&survey->layout, &pass->remarks, pass->timeline,
-                                      options->steps_per_epoch);
-    if (!options->pattern)
-        pass->bars = bar_reader_new(&pass->remarks, options->bar);
+    *pass = (Pass){.source = intake->source,
+                   .options = intake->options,
+                   .marks = g_array_new(FALSE, FALSE, sizeof(Mark)),
+                   .lines = g_ptr_array_new_with_free_func((GDestroyNotify)line_reader_free)};
+    remarks_init(&pass->remarks, intake->lexicon, pass->source->facts, pass->marks);
+    if (!intake->options->pattern)
+        pass->bars = bar_reader_new(&pass->remarks, intake->options->bar);
     return pass;
 }
 
 void pass_free(Pass *pass) {
-    if (pass) {
-        line_reader_free(pass->lines);
-        bar_reader_free(pass->bars);
-        timeline_free(pass->timeline);
-        g_free(pass);
+    g_ptr_array_unref(pass->lines);
+    bar_reader_free(pass->bars);
+    g_array_unref(pass->marks);
+    g_free(pass);
+}
+
+void pass_follow(Pass *pass, Survey *survey) {
+    for (guint i = 0; i < survey->layouts->len; i++) {
+        LineLayout *layout = &g_array_index(survey->layouts, LineLayout, i);
+        g_ptr_array_add(pass->lines,
+                        line_reader_new(*layout, &pass->remarks, pass->options->steps_per_epoch));
+        layout->recipe = NULL;
     }
+    pass->bars_first = survey->frames > 0;
+    pass->silence = 0;
 }
 
 static bool within_limits(const Pass *pass, GError **error) {
-    if (pass->timeline->steps->len + (pass->bars ? bar_reader_size(pass->bars) : 0) >
-        LIMIT_MEASUREMENTS) {
+    size_t held = pass->bars ? bar_reader_size(pass->bars) : 0;
+    for (guint i = 0; i < pass->lines->len; i++)
+        held += line_reader_size(pass->lines->pdata[i]);
+    if (held > LIMIT_MEASUREMENTS) {
         g_set_error(error, PARSE_ERROR, PARSE_ERROR_LIMIT,
                     "more than %d timed lines; split the file", LIMIT_MEASUREMENTS);
         return false;
@@ -62,20 +75,33 @@ static bool within_limits(const Pass *pass, GError **error) {
     return true;
 }
 
+static bool take_frame(Pass *pass, const Record *record) {
+    bool taken = pass->bars && bar_reader_take(pass->bars, record);
+    pass->bar_records += taken;
+    return taken;
+}
+
+static bool take_line(Pass *pass, const Record *record) {
+    for (guint i = 0; i < pass->lines->len; i++) {
+        if (line_reader_take(pass->lines->pdata[i], record))
+            return true;
+    }
+    return false;
+}
+
 bool pass_take(void *state, const Record *record, GError **error) {
     Pass *pass = state;
-    bool bars_first = pass->survey->has_bars;
-    if (!pass->lines && !bars_first)
-        return true;
-    bool is_bar = bars_first && bar_reader_take(pass->bars, record);
-    if (!is_bar && pass->lines && line_reader_take(pass->lines, record)) {
-        pass->line_records++;
-    } else if (is_bar || (!bars_first && pass->bars && bar_reader_take(pass->bars, record))) {
-        pass->bar_records++;
-    } else {
+    bool taken = pass->bars_first ? take_frame(pass, record) || take_line(pass, record)
+                                  : take_line(pass, record) || take_frame(pass, record);
+    if (!taken)
         remarks_hear(&pass->remarks, record);
-    }
+    pass->silence = taken ? 0 : pass->silence + 1;
     return record->index % RECORDS_BETWEEN_CHECKS || within_limits(pass, error);
+}
+
+bool pass_has_lost_track(const Pass *pass) {
+    return pass->silence >= LONG_SILENCE && pass->lines->len < MOST_READERS &&
+           !pass->options->pattern;
 }
 
 /* Rounding can leave a difference at or below zero, which times nothing. */
@@ -96,67 +122,41 @@ static void drop_empty_intervals(GArray *intervals) {
     g_array_set_size(intervals, kept);
 }
 
-static char *describe_inference(const Format *format, Field time_means, const Timeline *timeline) {
-    static const char *const meanings[FIELD_COUNT] = {
-        [FIELD_LAST] = "that of one step or epoch",
-        [FIELD_MEAN] = "a running mean",
-        [FIELD_INTERVAL] = "that of all the steps since the line before",
-        [FIELD_ELAPSED] = "cumulative"};
-    const Interval *steps = (const Interval *)timeline->steps->data;
-    bool unchecked = time_means == FIELD_LAST && timeline->basis == BASIS_TIMER &&
-                     timeline->steps->len > 2 && steps[2].step - steps[1].step > 1;
-    if (!meanings[time_means])
-        return g_strdup(format->title);
-    return g_strconcat(format->title, "; the time is taken as ", meanings[time_means],
-                       unchecked
-                           ? ". Nothing in the log confirms that: if it covers all the steps since "
-                             "the line before, give `--pattern` a group named `interval`"
-                           : "",
-                       NULL);
+static Leg finish_lines(Pass *pass) {
+    g_autoptr(GArray) legs = g_array_new(FALSE, FALSE, sizeof(Leg));
+    for (guint i = 0; i < pass->lines->len; i++) {
+        Leg leg = line_reader_finish(pass->lines->pdata[i]);
+        drop_empty_intervals(leg.timeline->steps);
+        g_array_append_val(legs, leg);
+    }
+    return legs->len > 0 ? legs_join(legs) : (Leg){.timeline = timeline_new()};
 }
 
-static const Format *settle(Pass *pass, char **assumed) {
-    const Format *line_format = pass->survey->layout.format;
-    Timeline *timeline = pass->timeline;
-    Field time_means = pass->lines ? line_reader_finish(pass->lines) : FIELD_TIME;
+bool pass_finish(Pass *pass) {
+    Source *source = pass->source;
+    Leg leg = finish_lines(pass);
     BarLog *log = pass->bars ? bar_reader_finish(pass->bars) : NULL;
     const Bar *first = log ? bar_choice_settle(log, pass->options->bar != NULL) : NULL;
-    bool by_bars = first && (pass->options->bar || bar_choice_beats_lines(log, first, timeline));
-    if (by_bars) {
-        timeline->startup_seconds = 0;
-        pass->line_records = 0;
-        bars_number_steps(log, first, facts_integer(pass->source->facts, "batch_size"), timeline);
-    } else if (line_format && line_format->inferred) {
-        *assumed = describe_inference(line_format, time_means, timeline);
+    if (first && (pass->options->bar || bar_choice_beats_lines(log, first, leg.timeline))) {
+        Timeline *by_lines = leg.timeline;
+        leg = (Leg){.timeline = timeline_new(), .format = first->format};
+        leg.timeline->trust = TRUST_DESCRIBED;
+        bars_number_steps(log, first, facts_integer(source->facts, "batch_size"), leg.timeline);
+        drop_empty_intervals(leg.timeline->steps);
+        timeline_free(by_lines);
     }
-    drop_empty_intervals(timeline->steps);
+    g_autoptr(Timeline) timeline = leg.timeline;
+    if (timeline->steps->len == 0)
+        return false;
+    g_array_unref(timeline->marks);
+    timeline->marks = g_array_ref(pass->marks);
+    epochs_settle(timeline, &pass->remarks, pass->options->steps_per_epoch);
     if (log)
         bars_add_evaluations(log, timeline);
-    return by_bars ? first->format : line_format;
-}
-
-static void apply_epoch_length(Source *source, int given) {
-    Timeline *timeline = source->timeline;
-    bool has_epochs = g_array_index(timeline->steps, Interval, 0).epoch != NO_EPOCH;
-    int length = given > 0 ? given : facts_integer(source->facts, "steps_per_epoch");
-    if (length > 0 && timeline->unit != UNIT_EPOCH && (!has_epochs || given > 0))
-        timeline_divide_into_epochs(timeline, length);
-}
-
-bool pass_finish(Pass *pass, GError **error) {
-    Source *source = pass->source;
-    g_autofree char *assumed = NULL;
-    const Format *format = settle(pass, &assumed);
-    if (pass->timeline->steps->len == 0) {
-        g_autofree char *reason = survey_explain_failure(pass->survey);
-        g_set_error_literal(error, PARSE_ERROR, PARSE_ERROR_UNUSABLE, reason);
-        return false;
-    }
-    source->timeline = g_steal_pointer(&pass->timeline);
-    source->records_used += pass->bar_records + pass->line_records;
-    source_name_format(source, format->name, assumed);
-    if (format->framework)
-        facts_add(source->facts, "framework", span_of(format->framework), 0);
-    apply_epoch_length(source, pass->options->steps_per_epoch);
+    source->timeline = g_steal_pointer(&timeline);
+    source->records_used += pass->bar_records + leg.records;
+    source_name_format(source, leg.format->name, leg.assumed);
+    if (leg.format->framework)
+        facts_add(source->facts, "framework", span_of(leg.format->framework), 0);
     return true;
 }

@@ -6,12 +6,19 @@
 
 typedef struct Pass Pass;
 
-/* The survey must be settled. Both arguments must outlive the pass. */
-Pass *pass_new(const Intake *intake, const Survey *survey);
+/* The intake must outlive the pass. */
+Pass *pass_new(const Intake *intake);
 void pass_free(Pass *pass);
+
+/* From now on, reads by the survey's layouts too. Takes their recipes. */
+void pass_follow(Pass *pass, Survey *survey);
 
 /* A RecordSink's `take`. */
 bool pass_take(void *pass, const Record *record, GError **error);
 
-/* Gives the source its timeline, or says why there is none. */
-bool pass_finish(Pass *pass, GError **error);
+/* Whether so many records have been neither a frame nor a timed line that the layout may have
+ * changed. */
+bool pass_has_lost_track(const Pass *pass);
+
+/* Gives the source its timeline. False if nothing timed any steps. */
+bool pass_finish(Pass *pass);

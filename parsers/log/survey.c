@@ -1,182 +1,226 @@
-/* Sorts the lines into kinds, and now and then asks which page or inferred format fits most. */
+/* Bars are set aside, then a page gets its lines, and inference what it leaves. */
 #include "parsers/log/survey.h"
 
-#include "parsers/base/error.h"
-#include "parsers/base/limits.h"
 #include "parsers/infer/infer.h"
 
 enum {
-    FIRST_LOOK = 256,
-    SURE_OF_PAGE = 100,       /* lines */
-    SURE_OF_INFERENCE = 2000, /* more, in case it found chatter and the real lines come later */
-    SURE_OF_BARS = 30000,     /* a long preprocessing bar may come before any training line */
+    SURE_OF_LINES = 100,
+    SURE_OF_BARS = 30000, /* a long preprocessing bar may come before any training line */
     SURE_OF_TRAINING_BARS = 200,
     LEAST_PAGE_LINES = 3, /* fewer yield to an inferred format */
+    LINES_TRIED = 256,
+    SHORT_LOG = 400,    /* in which a line that comes once may be all there is */
+    CLOSING_LINES = 30, /* in which it may be a summary */
+    LEAST_UNREAD = 16,  /* lines before or after a page's, to be worth inferring */
 };
 
-/* How many of the lines a format fits. */
+/* The lines that a format fits. */
 typedef struct {
     const Format *format;
-    const Shape *shape; /* the commonest that it fits */
+    GPtrArray *kinds;
     unsigned training, evaluation;
 } Fit;
 
-static Fit measure_fit(Lexicon lexicon, const Format *format, const GPtrArray *shapes) {
-    Fit fit = {.format = format};
-    bool shape_evaluates = true;
-    for (guint i = 0; i < shapes->len; i++) {
-        const Shape *shape = shapes->pdata[i];
-        Span line = shape_example(shape);
+static Fit measure_fit(const Survey *survey, const Format *format, const GPtrArray *kinds) {
+    Fit fit = {.format = format, .kinds = g_ptr_array_new()};
+    for (guint k = 0; k < kinds->len; k++) {
+        const Kind *kind = kinds->pdata[k];
+        Span line = census_example(survey->census, kind);
         Reading reading;
         Match match;
-        if (!format_match(format, lexicon.matcher, line, &reading, &match))
+        if (!format_match(format, survey->lexicon.matcher, line, &reading, &match))
             continue;
-        bool evaluates =
-            lexicon_finds(lexicon, WORD_EVALUATION, span_between(line.start, match.counter_end));
-        *(evaluates ? &fit.evaluation : &fit.training) += shape->count;
-        if (!fit.shape || (shape_evaluates && !evaluates) ||
-            (shape_evaluates == evaluates && shape->count > fit.shape->count)) {
-            fit.shape = shape;
-            shape_evaluates = evaluates;
-        }
+        bool evaluates = lexicon_finds(survey->lexicon, WORD_EVALUATION,
+                                       span_between(line.start, match.counter_end));
+        *(evaluates ? &fit.evaluation : &fit.training) += kind->count;
+        g_ptr_array_add(fit.kinds, kinds->pdata[k]);
     }
     return fit;
 }
 
-/* Takes the bars' shapes out of `shapes`. Returns how many frames they had, weighted by how surely
- * they show training. */
-static unsigned remove_bars(Lexicon lexicon, GPtrArray *shapes) {
-    const GPtrArray *formats = lexicon.catalog->formats;
-    unsigned frames = 0;
-    for (guint i = shapes->len; i-- > 0;) {
-        const Shape *shape = shapes->pdata[i];
-        Span line = shape_example(shape);
-        Reading reading;
-        Match match;
-        for (guint f = 0; f < formats->len; f++) {
-            const Format *format = formats->pdata[f];
-            if (format->kind == FORMAT_BAR &&
-                format_match(format, lexicon.matcher, line, &reading, &match)) {
-                bool trains = !lexicon_finds(lexicon, WORD_EVALUATION, line) &&
-                              !lexicon_finds(lexicon, WORD_CHORE, line) &&
-                              (lexicon_finds(lexicon, WORD_LEARNING, line) ||
-                               lexicon_number(lexicon, WORD_EPOCH_NUMBER, line) >= 0);
-                frames += shape->count * (trains ? SURE_OF_BARS / SURE_OF_TRAINING_BARS : 1);
-                g_ptr_array_remove_index(shapes, i);
-                break;
-            }
-        }
-    }
-    return frames;
-}
-
-static Fit best_page(Lexicon lexicon, const GPtrArray *shapes) {
-    const GPtrArray *formats = lexicon.catalog->formats;
-    Fit best = {0};
+static Fit best_page(const Survey *survey, const GPtrArray *kinds) {
+    const GPtrArray *formats = survey->lexicon.catalog->formats;
+    Fit best = {.kinds = g_ptr_array_new()};
     for (guint f = 0; f < formats->len; f++) {
         const Format *format = formats->pdata[f];
-        Fit fit = format->kind == FORMAT_LINES ? measure_fit(lexicon, format, shapes) : (Fit){0};
-        if (fit.shape && (fit.training > best.training ||
-                          (fit.training == best.training && fit.evaluation >= best.evaluation)))
-            best = fit;
+        if (format->kind != FORMAT_LINES)
+            continue;
+        Fit fit = measure_fit(survey, format, kinds);
+        bool better = fit.kinds->len > 0 &&
+                      (fit.training > best.training ||
+                       (fit.training == best.training && fit.evaluation >= best.evaluation));
+        g_ptr_array_unref(better ? best.kinds : fit.kinds);
+        best = better ? fit : best;
     }
     return best;
 }
 
-/* Ranks recur; line numbers, which can look the same, do not. */
-static bool has_several_ranks(Lexicon lexicon, const Shape *shape) {
-    g_autoptr(GHashTable) ranks = g_hash_table_new_full(g_int_hash, g_int_equal, g_free, NULL);
-    for (guint i = 0; i < shape->lines->len; i++) {
-        int rank = lexicon_number(lexicon, WORD_RANK, shape_line(shape, i));
-        if (rank < 0)
-            return false;
-        g_hash_table_add(ranks, g_memdup2(&rank, sizeof rank));
-    }
-    return g_hash_table_size(ranks) >= 2 && g_hash_table_size(ranks) <= shape->lines->len / 2;
-}
-
-/* Returns whether the choice is safe without reading on. */
-static bool choose(Survey *survey) {
+static bool is_a_frame(Survey *survey, const Kind *kind) {
     Lexicon lexicon = survey->lexicon;
-    const Format *forced = survey->forced;
-    Shapes lines = {.all = g_ptr_array_copy(survey->shapes->all, NULL, NULL)};
-    g_ptr_array_set_free_func(lines.all, NULL);
-    unsigned frames = forced ? 0 : remove_bars(lexicon, lines.all);
-    Fit fit = forced ? measure_fit(lexicon, forced, lines.all) : best_page(lexicon, lines.all);
-    g_clear_pointer(&survey->inferred, format_free);
-    if (!forced && fit.training < LEAST_PAGE_LINES) {
-        const Shape *shape = NULL;
-        survey->inferred = infer_format(lexicon, &lines, &shape);
-        Fit inferred =
-            survey->inferred ? measure_fit(lexicon, survey->inferred, lines.all) : (Fit){0};
-        if (inferred.training > fit.training || !fit.shape)
-            fit = inferred;
-    }
-    Stamp stamp;
-    survey->has_bars = frames > 0;
-    survey->layout = (LineLayout){.format = forced};
-    if (fit.shape) {
-        survey->layout = (LineLayout){
-            fit.format,
-            lexicon_stamp(lexicon, shape_example(fit.shape), &stamp) || fit.format->pairs_lines,
-            has_several_ranks(lexicon, fit.shape), fit.training == 0 && frames == 0};
-    }
-    g_ptr_array_unref(lines.all);
-    return fit.training >= (fit.format == survey->inferred ? SURE_OF_INFERENCE : SURE_OF_PAGE) ||
-           frames >= SURE_OF_BARS;
-}
-
-static bool is_own_report(const Shapes *shapes) {
-    for (guint i = 0; i < shapes->all->len; i++) {
-        Span line = shape_line(shapes->all->pdata[i], 0);
-        if (span_contains(line, "Written by stallscan") ||
-            span_contains(line, "\"generator\": \"stallscan"))
-            return true;
+    Span line = census_example(survey->census, kind);
+    Reading reading;
+    Match match;
+    for (guint f = 0; !survey->forced && f < lexicon.catalog->formats->len; f++) {
+        const Format *format = lexicon.catalog->formats->pdata[f];
+        if (format->kind != FORMAT_BAR ||
+            !format_match(format, lexicon.matcher, line, &reading, &match))
+            continue;
+        bool trains = !lexicon_finds(lexicon, WORD_EVALUATION, line) &&
+                      !lexicon_finds(lexicon, WORD_CHORE, line) &&
+                      (lexicon_finds(lexicon, WORD_LEARNING, line) ||
+                       lexicon_number(lexicon, WORD_EPOCH_NUMBER, line) >= 0);
+        survey->frames += kind->count;
+        survey->training_frames += trains * kind->count;
+        return true;
     }
     return false;
 }
 
-Survey *survey_new(Lexicon lexicon, const Format *forced) {
+/* Of Kind: those that are worth a look and are no bar's. */
+static GPtrArray *kinds_of_lines(Survey *survey) {
+    const Census *census = survey->census;
+    guint length = backlog_length(census->backlog);
+    GPtrArray *kinds = g_ptr_array_new();
+    survey->frames = survey->training_frames = 0;
+    for (guint k = 0; k < census->kinds->len; k++) {
+        Kind *kind = census->kinds->pdata[k];
+        bool matters =
+            kind->count > 1 || length <= SHORT_LOG || kind->last + CLOSING_LINES >= length;
+        if (matters && strpbrk(census_example(census, kind).start, "0123456789") &&
+            !is_a_frame(survey, kind))
+            g_ptr_array_add(kinds, kind);
+    }
+    return kinds;
+}
+
+/* Ranks recur; line numbers, which can look the same, do not. */
+static bool has_several_ranks(const Survey *survey, guint first) {
+    g_autoptr(GHashTable) ranks = g_hash_table_new(NULL, NULL);
+    const Census *census = survey->census;
+    uint64_t wording = wording_of(backlog_at(census->backlog, first)->text);
+    guint count = MIN(((const Kind *)g_hash_table_lookup(census->by_wording, &wording))->count,
+                      (guint)LINES_TRIED);
+    for (guint n = 0, place = first; n < count;
+         n++, place = g_array_index(census->next, guint, place)) {
+        int rank =
+            lexicon_number(survey->lexicon, WORD_RANK, backlog_at(census->backlog, place)->text);
+        if (rank < 0)
+            return false;
+        g_hash_table_add(ranks, GINT_TO_POINTER(rank + 1)); /* NOLINT(performance-no-int-to-ptr) */
+    }
+    return g_hash_table_size(ranks) >= 2 && g_hash_table_size(ranks) <= count / 2;
+}
+
+static LineLayout layout_of(const Survey *survey, const Fit *fit) {
+    LineLayout layout = {.format = fit->format,
+                         .wording_misleads = fit->training == 0 && survey->frames == 0};
+    const Kind *commonest = NULL;
+    for (guint k = 0; k < fit->kinds->len; k++) {
+        const Kind *kind = fit->kinds->pdata[k];
+        Stamp stamp;
+        layout.stamped |=
+            lexicon_stamp(survey->lexicon, census_example(survey->census, kind), &stamp);
+        commonest = !commonest || kind->count > commonest->count ? kind : commonest;
+    }
+    layout.by_rank = commonest && has_several_ranks(survey, commonest->first);
+    return layout;
+}
+
+/* A page may know a line that has no time in it, while other lines do. */
+static bool gives_a_timeline(const Survey *survey, LineLayout layout, guint from, guint to) {
+    g_autoptr(GArray) facts = facts_new();
+    g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(Mark));
+    g_autofree Remarks *remarks = g_new(Remarks, 1);
+    remarks_init(remarks, survey->lexicon, facts, marks);
+    g_autoptr(LineReader) reader = line_reader_new(layout, remarks, 0);
+    for (guint place = from, taken = 0; place <= to && taken < LINES_TRIED; place++)
+        taken += line_reader_take(reader, backlog_at(survey->census->backlog, place));
+    g_autoptr(Timeline) timeline = line_reader_finish(reader).timeline;
+    return timeline->steps->len > 0 && timeline->basis != BASIS_THROUGHPUT;
+}
+
+static void add_inferred(Survey *survey, const GPtrArray *kinds) {
+    survey->streams = streams_form(survey->lexicon, survey->census, kinds);
+    g_autoptr(GPtrArray) recipes = infer_recipes(survey->lexicon, survey->census, survey->streams);
+    for (guint r = 0; r < recipes->len; r++) {
+        Recipe *recipe = g_steal_pointer(&recipes->pdata[r]);
+        LineLayout layout = {.format = recipe->format,
+                             .recipe = recipe,
+                             .by_rank = has_several_ranks(survey, recipe->first_row)};
+        g_array_append_val(survey->layouts, layout);
+        survey->timed_lines += recipe->lines;
+    }
+}
+
+/* Leaves only the kinds that lie wholly before or after those rows. Returns their lines. */
+static guint keep_outside(GPtrArray *kinds, guint from, guint to) {
+    guint lines = 0;
+    for (guint k = kinds->len; k-- > 0;) {
+        const Kind *kind = kinds->pdata[k];
+        if (kind->first <= to && kind->last >= from)
+            g_ptr_array_remove_index(kinds, k);
+        else
+            lines = MAX(lines, kind->count);
+    }
+    return lines;
+}
+
+static void choose_layouts(Survey *survey, GPtrArray *kinds, const Fit *fit) {
+    guint from = G_MAXUINT;
+    guint to = 0;
+    for (guint k = 0; k < fit->kinds->len; k++) {
+        from = MIN(from, ((const Kind *)fit->kinds->pdata[k])->first);
+        to = MAX(to, ((const Kind *)fit->kinds->pdata[k])->last);
+    }
+    LineLayout page = layout_of(survey, fit);
+    bool serves = survey->forced || (fit->format && gives_a_timeline(survey, page, from, to));
+    bool leads = survey->forced || (serves && fit->training >= LEAST_PAGE_LINES);
+    if (leads) {
+        g_array_append_val(survey->layouts, page);
+        survey->timed_lines = fit->training;
+    }
+    if (!leads || (!survey->forced && keep_outside(kinds, from, to) >= LEAST_UNREAD))
+        add_inferred(survey, kinds);
+    bool hardly_inferred = survey->timed_lines <= (serves ? fit->training + fit->evaluation : 0) ||
+                           (!serves && fit->training >= LEAST_PAGE_LINES &&
+                            g_array_index(survey->layouts, LineLayout, 0).format->throughput_unit);
+    if (!leads && fit->format && hardly_inferred)
+        g_array_prepend_val(survey->layouts, page);
+}
+
+static void layout_clear(gpointer layout) {
+    recipe_free(((LineLayout *)layout)->recipe);
+}
+
+Survey *survey_new(Lexicon lexicon, const Format *forced, const Backlog *backlog) {
     Survey *survey = g_new(Survey, 1);
-    *survey = (Survey){
-        .lexicon = lexicon, .forced = forced, .shapes = shapes_new(), .next_look = FIRST_LOOK};
+    *survey = (Survey){.lexicon = lexicon,
+                       .forced = forced,
+                       .census = census_new(backlog),
+                       .layouts = g_array_new(FALSE, FALSE, sizeof(LineLayout))};
+    g_array_set_clear_func(survey->layouts, layout_clear);
     return survey;
 }
 
 void survey_free(Survey *survey) {
-    shapes_free(survey->shapes);
-    format_free(survey->inferred);
-    g_free(survey);
-}
-
-bool survey_add(Survey *survey, Span line) {
-    shapes_add(survey->shapes, survey->lexicon, line);
-    if (++survey->records == survey->next_look) {
-        survey->sure = choose(survey);
-        survey->next_look *= 8;
+    if (survey) {
+        g_clear_pointer(&survey->streams, g_ptr_array_unref);
+        g_array_unref(survey->layouts);
+        census_free(survey->census);
+        g_free(survey);
     }
-    return survey->sure;
 }
 
-bool survey_settle(Survey *survey, GError **error) {
-    if (is_own_report(survey->shapes)) {
-        g_set_error_literal(error, PARSE_ERROR, PARSE_ERROR_UNUSABLE,
-                            "a stallscan report, not a log");
-        return false;
-    }
-    if (!survey->sure)
-        choose(survey);
-    return true;
-}
-
-char *survey_explain_failure(const Survey *survey) {
-    if (survey->forced)
-        return g_strdup("--pattern found no step times");
-    if (survey->has_bars)
-        return g_strdup(
-            "none of its progress bars times training; if one does, name it with --bar REGEX");
-    if (survey->layout.format)
-        return g_strdup("its lines do not time a step: there are too few, or they give only a "
-                        "throughput, with no batch size and no timestamps");
-    return infer_explain_failure(survey->lexicon, survey->shapes);
+bool survey_choose(Survey *survey) {
+    g_clear_pointer(&survey->streams, g_ptr_array_unref);
+    g_array_set_size(survey->layouts, 0);
+    survey->timed_lines = 0;
+    census_update(survey->census);
+    g_autoptr(GPtrArray) kinds = kinds_of_lines(survey);
+    Fit fit =
+        survey->forced ? measure_fit(survey, survey->forced, kinds) : best_page(survey, kinds);
+    choose_layouts(survey, kinds, &fit);
+    g_ptr_array_unref(fit.kinds);
+    return survey->timed_lines >= SURE_OF_LINES || survey->frames >= SURE_OF_BARS ||
+           survey->training_frames >= SURE_OF_TRAINING_BARS;
 }

@@ -1,28 +1,23 @@
-/* A look at a log's first lines, to choose how all of them will be read. */
+/* A look at a log's held records, to choose how its lines will be read. */
 #pragma once
 
-#include "parsers/infer/shapes.h"
 #include "parsers/lines/line_reader.h"
 
 typedef struct {
     Lexicon lexicon;
     const Format *forced; /* the user's --pattern, or NULL */
-    Shapes *shapes;
-    uint32_t records, next_look;
-    bool sure;
-    LineLayout layout; /* its format is NULL if no lines carry timing */
-    Format *inferred;  /* owned; `layout` points to it if it was chosen */
-    bool has_bars;
+    Census *census;
+    GArray *layouts; /* of LineLayout, likeliest first; whoever takes one empties its `recipe` */
+    GPtrArray
+        *streams; /* of the lines that no page or bar explains; NULL if a page explains enough */
+    guint timed_lines; /* in the layouts */
+    guint frames;      /* of progress bars */
+    guint training_frames;
 } Survey;
 
-Survey *survey_new(Lexicon lexicon, const Format *forced);
+/* The backlog must outlive it. */
+Survey *survey_new(Lexicon lexicon, const Format *forced, const Backlog *backlog);
 void survey_free(Survey *survey);
 
-/* Returns whether it has seen enough. */
-bool survey_add(Survey *survey, Span line);
-
-/* Makes the choice on what it has seen. False for a file that is surely no log. */
-bool survey_settle(Survey *survey, GError **error);
-
-/* The reason to give if the log turns out to hold no timing. Caller frees. */
-char *survey_explain_failure(const Survey *survey);
+/* Chooses by all that the backlog now holds. Returns whether that is safe without reading on. */
+bool survey_choose(Survey *survey);

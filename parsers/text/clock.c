@@ -274,7 +274,9 @@ double clock_read(Clock *clock, const Stamp *stamp) {
 double clock_from_unix(double value) {
     const double year_2001 = 1e9;
     const double year_2096 = 4e9;
-    double seconds = value > year_2096 ? value / 1000 : value;
+    double seconds = value;
+    for (int finer = 0; finer < 3 && seconds > year_2096; finer++)
+        seconds /= 1000;
     return seconds > year_2001 && seconds < year_2096 ? seconds : NAN;
 }
 

@@ -39,7 +39,7 @@ typedef struct {
 /* Seconds since 1970; in the year 2000 without a year, and from day 0 without a date. */
 double clock_read(Clock *clock, const Stamp *stamp);
 
-/* Unix time in seconds or milliseconds, as seconds. NAN if it cannot be one. */
+/* Unix time in seconds, ms, µs or ns, as seconds. NAN if it cannot be one. */
 double clock_from_unix(double value);
 
 /* Seconds from a time of day to the next moment at or after it when `clock` is read. */

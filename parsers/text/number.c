@@ -21,7 +21,8 @@ static size_t thousands_mark(const char *at, const char *end, double whole, Comm
     if (comma == ANY_MARK_GROUPS_THOUSANDS)
         return strchr(",.' ", *at) || (uint8_t)*at > 127 ? length : 0;
     bool more = at + 5 < end && (at[4] == '.' || at[4] == ',') && is_digit(at[5]);
-    return *at == ',' ? more || comma == COMMA_GROUPS_THOUSANDS : *at == '.' && more;
+    return *at == ',' ? more || comma != COMMA_IS_DECIMAL
+                      : *at == '.' && more && comma != COMMA_IS_NO_POINT;
 }
 
 static const char *scan_exponent(const char *at, const char *end, Number *number) {
@@ -54,7 +55,8 @@ const char *number_scan(Span text, CommaRole comma, Number *number) {
             comma = COMMA_GROUPS_THOUSANDS;
     }
     double divisor = 1;
-    if (at + 1 < end && (*at == '.' || *at == ',') && is_digit(at[1])) {
+    if (at + 1 < end && (*at == '.' || (*at == ',' && comma != COMMA_IS_NO_POINT)) &&
+        is_digit(at[1])) {
         for (at++; at < end && is_digit(*at); at++) {
             digits = digits * 10 + (*at - '0');
             divisor *= 10;
@@ -64,23 +66,32 @@ const char *number_scan(Span text, CommaRole comma, Number *number) {
     return scan_exponent(at, end, number);
 }
 
-double number_time_unit(Span text, size_t *length) {
+/* The seconds in the unit of time that starts `text`, or 0. Sets `length` if there is one. */
+static double time_unit(Span text, size_t *length) {
     static const struct {
         const char *name;
         double seconds;
     } units[] = {
-        {"s", 1},       {"ms", 1e-3},    {"sec", 1},   {"secs", 1},         {"second", 1},
-        {"seconds", 1}, {"msec", 1e-3},  {"us", 1e-6}, {"\xC2\xB5s", 1e-6}, {"ns", 1e-9},
-        {"m", 60},      {"min", 60},     {"mins", 60}, {"minutes", 60},     {"h", 3600},
-        {"hr", 3600},   {"hours", 3600}, {"d", 86400}, {"day", 86400},      {"days", 86400},
+        {"s", 1},       {"ms", 1e-3},          {"sec", 1},   {"second", 1},
+        {"msec", 1e-3}, {"millisecond", 1e-3}, {"us", 1e-6}, {"µs", 1e-6},
+        {"μs", 1e-6},   {"ns", 1e-9},          {"m", 60},    {"min", 60},
+        {"minute", 60}, {"h", 3600},           {"hr", 3600}, {"hour", 3600},
+        {"d", 86400},   {"day", 86400},        {"秒", 1},    {"分钟", 60},
+        {"分", 60},     {"小时", 3600},        {"초", 1},
     };
     size_t word = 0;
-    while (word < text.length && (is_letter(text.start[word]) || (uint8_t)text.start[word] > 127 ||
-                                  text.start[word] == '_'))
+    while (word < text.length && (is_letter(text.start[word]) || text.start[word] == '_' ||
+                                  (word < 2 && (uint8_t)text.start[0] > 127)))
         word++;
     for (size_t i = 0; word > 0 && i < G_N_ELEMENTS(units); i++) {
-        if (strncmp(units[i].name, text.start, word) == 0 && units[i].name[word] == '\0') {
-            *length = word;
+        size_t size = strlen(units[i].name);
+        bool plural = size > 1 && word == size + 1 && (text.start[size] | 0x20) == 's' &&
+                      units[i].name[size - 1] != 's';
+        bool whole =
+            word == size || plural || ((uint8_t)units[i].name[0] >= 0xE0 && size <= text.length);
+        if (whole &&
+            (size > 1 ? g_ascii_strncasecmp : strncmp)(units[i].name, text.start, size) == 0) {
+            *length = size + plural;
             return units[i].seconds;
         }
     }
@@ -98,25 +109,72 @@ static const char *scan_sexagesimal(Span text, CommaRole comma, Number *number) 
     const char *at = number_scan(text, comma, number);
     while (at && at + 1 < end && *at == ':' && is_digit(at[1])) {
         double minutes = number->value;
-        at = number_scan(span_between(at + 1, end), COMMA_IS_DECIMAL, number);
+        at = number_scan(span_between(at + 1, end),
+                         comma == COMMA_IS_NO_POINT ? comma : COMMA_IS_DECIMAL, number);
         number->value += 60 * minutes;
     }
     return at;
 }
 
-static double multiplier(Span suffix, size_t *length) {
-    *length = 1;
-    switch (suffix.start[0]) {
-    case 'k':
-    case 'K':
-        return 1e3;
-    case 'M':
-        return 1e6;
-    case 'G':
-        return 1e9;
-    default:
-        return number_time_unit(suffix, length);
+static double multiplier(const char *at, const char *end) {
+    bool ends = at + 1 >= end || !is_letter(at[1]) ||
+                (at + 2 < end && at[1] == 'i' && at[2] == 't'); /* tqdm's "6.71kit" */
+    return at >= end || !ends    ? 0
+           : (*at | 0x20) == 'k' ? 1e3
+           : *at == 'M'          ? 1e6
+           : *at == 'G'          ? 1e9
+                                 : 0;
+}
+
+/* Where the next, smaller part of a duration begins; NULL if none follows. */
+static const char *next_part(const char *at, const char *end) {
+    const char *next = at + (at < end && (*at == ',' || *at == ':'));
+    next += next < end && *next == ' ';
+    next += end - next > 4 && memcmp(next, "and ", 4) == 0 ? 4 : 0;
+    return next < end && is_digit(*next) ? next : NULL;
+}
+
+/* The unit after a number that ends at `at`; 0 if there is none. Sets `after` to its end. */
+static double unit_at(const char *at, const char *end, bool in_duration, const char **after) {
+    bool spaced = at < end && *at == ' ';
+    size_t length = 0;
+    double seconds = time_unit(span_between(at + spaced, end), &length);
+    const char *past = at + spaced + length;
+    bool continues = next_part(past, end) != NULL;
+    bool is_label = spaced && !in_duration && past < end && (*past == ':' || *past == '=');
+    bool is_lone_letter =
+        length == 1 && seconds > 1 && (spaced || seconds > 3600) && !continues && !in_duration;
+    *after = past;
+    return is_label || is_lone_letter ? 0 : seconds;
+}
+
+const char *quantity_scan(Span text, CommaRole comma, Quantity *quantity) {
+    const char *end = span_end(text);
+    const char *at = scan_sexagesimal(text, comma, &quantity->number);
+    if (!at)
+        return NULL;
+    const char *after = NULL;
+    double times = multiplier(at, end);
+    double unit = times > 0 ? 0 : unit_at(at, end, false, &after);
+    quantity->is_scaled = times > 0;
+    quantity->is_duration = unit > 0 || memchr(text.start, ':', (size_t)(at - text.start));
+    double scale = fmax(times, unit) > 0 ? fmax(times, unit) : 1;
+    quantity->number = (Number){quantity->number.value * scale, quantity->number.quantum * scale};
+    at = times > 0 ? at + 1 : unit > 0 ? after : at;
+    for (const char *next = NULL;
+         unit > 0 && (next = next_part(at, end)) && (unit >= 60 || next == at);) {
+        Number part;
+        const char *part_end = scan_sexagesimal(span_between(next, end), comma, &part);
+        bool is_clock = memchr(next, ':', (size_t)(part_end - next));
+        double smaller = is_clock ? 1 : unit_at(part_end, end, true, &after);
+        if (!(smaller > 0 && smaller < unit))
+            break;
+        quantity->number =
+            (Number){quantity->number.value + part.value * smaller, part.quantum * smaller};
+        unit = smaller;
+        at = is_clock ? part_end : after;
     }
+    return at;
 }
 
 /* Nearly every number is digits with points or colons, which need none of the care above. */
@@ -149,21 +207,19 @@ bool number_parse(Span text, CommaRole comma, Number *number) {
         is_digit(text.start[0]) && parse_plain(text, number))
         return true;
     const char *end = span_end(text);
-    const char *at = skip_padding(text.start, end);
-    Number sum = {0, 0};
-    Number part;
-    while (at < end && (at = scan_sexagesimal(span_between(at, end), comma, &part))) {
-        at = skip_padding(at, end);
-        size_t length = 0;
-        double unit = at < end ? multiplier(span_between(at, end), &length) : 0;
-        double scale = unit > 0 ? unit : 1;
-        sum = (Number){sum.value + part.value * scale, part.quantum * scale};
-        if (unit == 0)
-            break;
-        at = skip_padding(at + length, end);
-    }
-    *number = sum;
-    return sum.quantum > 0 && isfinite(sum.value);
+    Quantity quantity;
+    const char *at =
+        quantity_scan(span_between(skip_padding(text.start, end), end), comma, &quantity);
+    if (!at)
+        return false;
+    at = skip_padding(at, end);
+    size_t length = 0;
+    double unit = quantity.is_duration || quantity.is_scaled
+                      ? 0
+                      : fmax(multiplier(at, end), time_unit(span_between(at, end), &length));
+    *number = unit > 0 ? (Number){quantity.number.value * unit, quantity.number.quantum * unit}
+                       : quantity.number;
+    return number->quantum > 0 && isfinite(number->value);
 }
 
 double number_in_cell(Span cell, CommaRole comma) {

@@ -3,6 +3,8 @@
 
 #include "parsers/base/limits.h"
 
+#include <math.h>
+
 typedef enum {
     MOVE_REPEAT,
     MOVE_ON,
@@ -11,93 +13,127 @@ typedef enum {
     MOVE_RESTART
 } Move;
 
-static Move classify(const LineCounter *state, const LinePlan *plan, const Reading *reading,
-                     double counter, double epoch) {
-    double total = reading_get(reading, FIELD_TOTAL);
-    if (epoch < state->epoch || (total != state->total && total > 0 && state->total > 0 &&
-                                 fabs(total - state->total) > total / 20))
+static const double RESIZED = 0.05;      /* a bucketing sampler moves an epoch's length less */
+static const double NEAR_ITS_PEAK = 0.9; /* a counter that starts over earlier was interrupted */
+static const double LEAST_QUANTA = 8; /* of a rounded counter, for an advance right to an eighth */
+
+static bool names_later_epoch(const Counter *counter, const Count *count) {
+    return count->epoch > counter->last.epoch ||
+           (isnan(counter->last.epoch) && !isnan(count->epoch));
+}
+
+static Move classify(const Counter *counter, const Count *count) {
+    const CounterPlan *plan = &counter->plan;
+    const Count *last = &counter->last;
+    double advance = count->step - last->step;
+    if (count->restarts != last->restarts || count->epoch < last->epoch ||
+        fabs(count->total - last->total) > RESIZED * count->total)
         return MOVE_RESTART;
-    if (epoch > state->epoch) {
-        bool leaps_within_epoch = total > 0 && counter - state->counter > 2 * plan->stride;
-        return counter <= state->counter || state->restarts_each_epoch || leaps_within_epoch
-                   ? MOVE_EPOCH_RESETS
-                   : MOVE_EPOCH_RUNS_ON;
+    if (names_later_epoch(counter, count)) {
+        bool leaps_within_epoch = !plan->runs_on && count->total > 0 && advance > 2 * plan->stride;
+        return advance <= 0 || plan->resets || leaps_within_epoch ? MOVE_EPOCH_RESETS
+                                                                  : MOVE_EPOCH_RUNS_ON;
     }
-    if (counter > state->counter)
-        return MOVE_ON;
-    if (counter == state->counter ||
-        (state->counter - counter <= 2 * plan->stride && counter > plan->stride))
-        return MOVE_REPEAT;
-    return isnan(epoch) && plan->epochs_by_reset ? MOVE_EPOCH_RESETS : MOVE_RESTART;
+    if (advance > 0)
+        return count->quantum > 1 && advance < LEAST_QUANTA * count->quantum ? MOVE_REPEAT
+                                                                             : MOVE_ON;
+    if (advance == 0 || (-advance <= 2 * plan->stride && count->step > plan->stride))
+        return MOVE_REPEAT; /* ranks that share a file print a little out of step */
+    bool ends_epoch = plan->resets && last->step + plan->stride >= NEAR_ITS_PEAK * plan->peak;
+    return ends_epoch && (count->hearsay || isnan(count->epoch)) ? MOVE_EPOCH_RESETS : MOVE_RESTART;
 }
 
-static void start_attempt(LineCounter *state, const LinePlan *plan, double counter, double epoch,
-                          Position *position) {
-    if (state->started && (state->restarts_each_epoch || !plan->has_counter))
-        state->offset += fmax(state->counter + 1, state->total);
-    state->epoch_origin = 0;
-    state->epoch_number = !isnan(epoch) ? (int)epoch : plan->epochs_by_reset ? 1 : NO_EPOCH;
-    double done = counter + plan->zero_based;
+static void start_attempt(Counter *counter, const Count *count, Position *position) {
+    const CounterPlan *plan = &counter->plan;
+    if (counter->started && (plan->resets || !plan->has_counter))
+        counter->offset += fmax(counter->last.step + 1, counter->last.total);
+    double done = count->step + plan->zero_based;
+    bool from_start = done <= plan->stride + 1;
+    counter->epoch_origin = 0;
+    counter->attempt_origin =
+        from_start || plan->has_epochs || count->total > 0 ? 0 : done - plan->stride;
+    counter->epoch_number = !isnan(count->epoch) ? (int)count->epoch
+                            : plan->has_epochs   ? 1
+                                                 : NO_EPOCH;
     position->advance = CLAMP(done, 1, plan->stride);
-    position->flags = STARTS_ATTEMPT | OWN_CLOCK | (done <= plan->stride + 1 ? STARTS_EPOCH : 0);
+    position->flags = STARTS_ATTEMPT | OWN_CLOCK | (from_start ? STARTS_EPOCH : 0);
 }
 
-static void start_epoch(LineCounter *state, const LinePlan *plan, double counter, double epoch,
-                        int epoch_length, Position *position) {
-    double finished = state->counter + plan->zero_based;
-    double stated = epoch_length > 0 ? epoch_length : state->total;
-    double length = stated >= finished ? stated : finished;
-    double epochs = epoch > state->epoch ? epoch - state->epoch : 1;
-    double done = counter + plan->zero_based;
-    state->restarts_each_epoch = true;
-    state->epoch_origin = 0;
-    state->offset += epochs * length;
-    state->epoch_number = isnan(epoch) ? state->epoch_number + 1 : (int)epoch;
-    position->advance = fmax(epochs * length - finished + done, 1);
-    position->unseen = stated >= finished ? 0 : plan->stride - 1;
+/* Returns how many epochs have passed. */
+static double turn_epoch(Counter *counter, const Count *count, Position *position) {
+    double epochs = count->epoch > counter->last.epoch ? count->epoch - counter->last.epoch : 1;
+    counter->epoch_number = count->hearsay || isnan(count->epoch)
+                                ? (int)fmin(counter->epoch_number + epochs, LIMIT_COUNTER)
+                                : (int)count->epoch;
+    counter->epoch_origin = 0;
     position->flags = STARTS_EPOCH;
+    return epochs;
 }
 
-bool line_counter_follow(LineCounter *state, const LinePlan *plan, const Reading *reading,
-                         unsigned restarts, int epoch_length, Position *position) {
-    bool by_epoch = plan->unit == UNIT_EPOCH;
-    double epoch = by_epoch ? NAN : floor(reading_get(reading, FIELD_EPOCH));
-    double counter = floor(reading_get(reading, by_epoch ? FIELD_EPOCH : FIELD_STEP));
-    if (isnan(counter) && plan->has_counter)
+static void start_over(Counter *counter, const Count *count, Position *position) {
+    const CounterPlan *plan = &counter->plan;
+    double finished = counter->last.step + plan->zero_based;
+    bool total_is_length = !plan->resets || fabs(plan->epoch_length - counter->last.total) <=
+                                                RESIZED * plan->epoch_length;
+    double stated = counter->given_length > 0 ? counter->given_length
+                    : total_is_length         ? counter->last.total
+                                              : NAN;
+    double steps = turn_epoch(counter, count, position) * fmax(stated, finished);
+    counter->offset += steps;
+    position->advance = fmax(steps - finished + count->step + plan->zero_based, 1);
+    position->unseen = stated >= finished ? 0 : plan->stride - 1;
+}
+
+/* Fills in what the line leaves to be understood. */
+static void complete(const Counter *counter, Count *count) {
+    const CounterPlan *plan = &counter->plan;
+    const Count *last = &counter->last;
+    if (!counter->started) {
+        count->step = plan->has_counter ? count->step : 1;
+        return;
+    }
+    if (count->quantum > 1 && plan->evenly_spaced &&
+        fabs(last->step + plan->stride - count->step) <= count->quantum / 2) {
+        count->step = last->step + plan->stride;
+        count->quantum = 1;
+    }
+    /* Another line's epoch counts where the counter starts over, or, if it never does, upwards. */
+    bool starts_over = count->step <= last->step || count->restarts != last->restarts;
+    if (count->hearsay && !starts_over && (plan->resets || count->epoch < last->epoch))
+        count->epoch = last->epoch;
+    if (!plan->has_counter)
+        count->step = names_later_epoch(counter, count) ? 1 : last->step + 1;
+}
+
+bool counter_follow(Counter *counter, Count count, Position *position) {
+    const CounterPlan *plan = &counter->plan;
+    if ((isnan(count.step) && plan->has_counter) || count.total == plan->side_total)
         return false;
-    if (isnan(counter))
-        counter = epoch > state->epoch ? 1 : state->counter + 1;
-    *position = (Position){0};
-    Move move = !state->started || restarts != state->restarts
-                    ? MOVE_RESTART
-                    : classify(state, plan, reading, counter, epoch);
+    complete(counter, &count);
+    Move move = counter->started ? classify(counter, &count) : MOVE_RESTART;
     if (move == MOVE_REPEAT)
         return false;
+    *position = (Position){.advance = count.step - counter->last.step};
     if (move == MOVE_RESTART) {
-        start_attempt(state, plan, counter, epoch, position);
+        start_attempt(counter, &count, position);
     } else if (move == MOVE_EPOCH_RESETS) {
-        start_epoch(state, plan, counter, epoch, epoch_length, position);
-    } else {
-        position->advance = counter - state->counter;
+        start_over(counter, &count, position);
+    } else if (move == MOVE_EPOCH_RUNS_ON) {
+        turn_epoch(counter, &count, position);
+        counter->epoch_origin = counter->last.step;
     }
-    if (move == MOVE_EPOCH_RUNS_ON) {
-        state->epoch_origin = state->counter;
-        state->epoch_number = (int)epoch;
-        position->flags = STARTS_EPOCH;
-    }
-    if (state->offset + counter > LIMIT_COUNTER || position->advance > LIMIT_COUNTER) {
-        state->offset = 0;
+    if (counter->offset + count.step > LIMIT_COUNTER || position->advance > LIMIT_COUNTER) {
+        counter->offset = 0;
         *position = (Position){.advance = 1, .flags = STARTS_ATTEMPT | OWN_CLOCK};
     }
-    state->started = true;
-    state->restarts = restarts;
-    state->counter = counter;
-    state->epoch = epoch;
-    state->total = reading_has(reading, FIELD_TOTAL) ? reading_get(reading, FIELD_TOTAL) : 0;
-    position->step = (int32_t)(state->offset + counter);
-    position->epoch = state->epoch_number;
-    position->epoch_step = (int32_t)(counter - state->epoch_origin);
-    position->done =
-        fmax(1, counter - state->epoch_origin + (plan->zero_based && state->epoch_origin == 0));
+    counter->started = true;
+    counter->last = count;
+    double in_epoch = count.step - counter->epoch_origin;
+    position->step = (int32_t)(counter->offset + count.step);
+    position->epoch = counter->epoch_number;
+    position->epoch_step = (int32_t)in_epoch;
+    position->done = fmax(1, in_epoch + (plan->zero_based && counter->epoch_origin == 0) -
+                                 counter->attempt_origin);
+    position->remaining = count.total - count.step;
     return true;
 }

@@ -1,31 +1,54 @@
-/* Follows a log's step counter through epochs, repeats and restarts. */
+/* Follows a log's counter through epochs, repeats and restarts. */
 #pragma once
 
-#include "parsers/timing/plan.h"
+#include "parsers/model/timeline.h"
 
-/* Zero it first. */
+/* What one line says of the progress. A figure that it lacks is NAN. */
 typedef struct {
-    bool started;
-    bool restarts_each_epoch; /* it has been seen to */
-    double counter;           /* as last printed */
-    double total;
-    double epoch;        /* as last printed, or NAN */
-    int epoch_number;    /* as reported: printed, or else counted */
-    double offset;       /* steps in the epochs before this one */
-    double epoch_origin; /* where a counter that runs on across epochs stood as this one began */
-    unsigned restarts;
-} LineCounter;
+    double step;
+    double quantum; /* of `step`: 1000 for "26K" */
+    double total, epoch;
+    bool hearsay;      /* the epoch was named on another line, perhaps for another reason */
+    unsigned restarts; /* how often the job had shown itself starting */
+} Count;
 
-/* Where one reading lies. */
+/* How the counter runs. */
+typedef struct {
+    bool has_counter; /* else lines are counted */
+    bool zero_based;  /* the first step is numbered 0 */
+    bool has_epochs;
+    bool resets;         /* it starts over with each epoch */
+    bool runs_on;        /* it has been seen not to */
+    bool evenly_spaced;  /* so a rounded value can be made exact */
+    double stride;       /* the usual steps from one line to the next */
+    double peak;         /* where it usually starts over */
+    double epoch_length; /* in steps, where the log gives it to a tenth; else 0 */
+    double side_total;   /* of a shorter sweep that alternates with the training, or NAN */
+} CounterPlan;
+
+/* `may_reset` is false where the counter itself counts epochs. */
+CounterPlan counter_study(const Count *counts, guint count, bool may_reset);
+
+/* Where one line lies. */
 typedef struct {
     int32_t step, epoch, epoch_step;
-    double advance; /* steps since the reading before */
-    double unseen;  /* more steps that may have passed at an epoch's end, its length unknown */
-    double done;    /* steps finished in this epoch */
+    double advance;   /* steps since the line before */
+    double unseen;    /* more steps that may have passed at an epoch's end, its length unknown */
+    double done;      /* steps finished in this epoch, or in this attempt if there are no epochs */
+    double remaining; /* up to the line's total; NAN without one */
     uint32_t flags;
 } Position;
 
-/* False for a line that repeats a step. `restarts` counts the job's starts so far;
- * `epoch_length` is 0 if unknown. */
-bool line_counter_follow(LineCounter *state, const LinePlan *plan, const Reading *reading,
-                         unsigned restarts, int epoch_length, Position *position);
+typedef struct {
+    CounterPlan plan;
+    int given_length; /* the user's steps in an epoch, or 0 */
+    bool started;
+    Count last;
+    int epoch_number;    /* as reported: printed, or else counted */
+    double offset;       /* steps in the epochs before this one */
+    double epoch_origin; /* where a counter that runs on across epochs stood as this one began */
+    double attempt_origin;
+} Counter;
+
+/* False for a line that repeats a step, or has none. */
+bool counter_follow(Counter *counter, Count count, Position *position);

@@ -1,28 +1,22 @@
-/* Judges the counter, the timer and the timestamps by how they move. */
+/* Hears the fields before a jury, and then chooses between the best timer and the timestamps. */
 #include "parsers/timing/plan.h"
 
 #include "parsers/model/values.h"
+#include "parsers/timing/jury.h"
 
-/* Timestamps serve where this many of their ticks pass between lines. */
-static const double FINE_TICKS = 5;
-/* Timer and timestamps agree when their totals are this close. */
-static const double AGREEMENT = 1.25;
+static const double FINE_TICKS = 5; /* timestamps serve where this many pass between lines */
+static const double AGREEMENT =
+    1.25;                      /* timer and timestamps agree when their totals are this close */
+static const double PAUSE = 4; /* times the usual gap between lines */
+static const double ROUNDING = 0.02; /* between figures that a log derives from each other */
 
 typedef struct {
-    const Reading *at;
+    const Progression *progression;
+    Reading *at;
     guint count;
     const LinePlan *plan;
-    double *scratch;
+    Witness witnesses[FIELD_COUNT]; /* `belief` is 0 for a field that is missing or disbelieved */
 } Head;
-
-static double change(const Head *head, guint i, Field field) {
-    return reading_get(&head->at[i], field) - reading_get(&head->at[i - 1], field);
-}
-
-/* Steps from the line before; 0 or less at a repeat, a new epoch or a restart. */
-static double advance(const Head *head, guint i) {
-    return head->plan->has_counter ? change(head, i, FIELD_STEP) : 1;
-}
 
 static bool mostly_has(const Head *head, Field field) {
     guint count = 0;
@@ -31,126 +25,11 @@ static bool mostly_has(const Head *head, Field field) {
     return count * 2 > head->count;
 }
 
-static double median_change(const Head *head, Field field) {
-    size_t count = 0;
-    for (guint i = 1; i < head->count; i++) {
-        if (advance(head, i) > 0 && !isnan(change(head, i, field)))
-            head->scratch[count++] = change(head, i, field);
-    }
-    return median(head->scratch, count);
-}
-
 static double median_value(const Head *head, Field field) {
-    size_t count = 0;
-    for (guint i = 0; i < head->count; i++) {
-        if (reading_has(&head->at[i], field))
-            head->scratch[count++] = reading_get(&head->at[i], field);
-    }
-    return median(head->scratch, count);
-}
-
-static double share_changing(const Head *head, Field field, int sign) {
-    guint pairs = 0;
-    guint moved = 0;
-    for (guint i = 1; i < head->count; i++) {
-        if (advance(head, i) > 0 && !isnan(change(head, i, field))) {
-            pairs++;
-            moved += change(head, i, field) * sign > 0;
-        }
-    }
-    return pairs ? (double)moved / pairs : 0;
-}
-
-static void study_counter(LinePlan *plan, const Head *head) {
-    plan->has_counter = mostly_has(head, FIELD_STEP);
-    double stride = plan->has_counter ? median_change(head, FIELD_STEP) : 1;
-    plan->stride = stride >= 1 ? stride : 1;
-    double last_peak = -1;
-    for (guint i = 0; plan->has_counter && i < head->count; i++) {
-        plan->zero_based |= reading_get(&head->at[i], FIELD_STEP) == 0;
-        if (i > 0 && advance(head, i) < 0) {
-            double peak = reading_get(&head->at[i - 1], FIELD_STEP);
-            plan->epochs_by_reset |=
-                peak == last_peak ||
-                peak + plan->stride >= reading_get(&head->at[i - 1], FIELD_TOTAL);
-            last_peak = peak;
-        }
-    }
-}
-
-/* A running mean of n steps moves about 1/n as much as the steps do, so it settles. */
-static bool settles(const Head *head, Field field) {
-    const double early_lines = 6;
-    double movement[2] = {0, 0};
-    guint pairs[2] = {0, 0};
-    double finest = head->plan->quantum[field];
-    for (guint i = 1; head->plan->has_counter && i < head->count; i++) {
-        double line = reading_get(&head->at[i], FIELD_STEP) / head->plan->stride;
-        bool late = line > 5 * early_lines;
-        if (advance(head, i) > 0 && line >= 3 && (late || line <= early_lines) &&
-            !isnan(change(head, i, field))) {
-            movement[late] += fabs(change(head, i, field));
-            pairs[late]++;
-        }
-    }
-    double late_movement = movement[1] / pairs[1];
-    return pairs[0] >= 3 && pairs[1] >= 10 && movement[0] / pairs[0] > 8 * late_movement &&
-           late_movement < fmax(0.003 * median_value(head, field), finest);
-}
-
-/* A cumulative clock rises on every line, and by about its own size divided by the lines so far. */
-static bool is_cumulative(const Head *head) {
-    if (share_changing(head, FIELD_TIME, -1) > 0.05 || share_changing(head, FIELD_TIME, 1) < 0.1)
-        return false;
-    double rise = median_change(head, FIELD_TIME);
-    double between_stamps = median_change(head, FIELD_CLOCK);
-    if (between_stamps > 0 && fabs(rise - between_stamps) < fmax(between_stamps / 2, 1))
-        return true;
-    double position = head->plan->has_counter ? median_value(head, FIELD_STEP) / head->plan->stride
-                                              : head->count / 2.0;
-    return head->count >= 30 ||
-           (head->count >= 3 && rise * position > median_value(head, FIELD_TIME) / 2);
-}
-
-static bool within(double a, double b, double factor) {
-    return a < b * factor && b < a * factor;
-}
-
-static void study_time(LinePlan *plan, const Format *format, const Head *head) {
-    plan->time_scale = 1;
-    plan->time_means = FIELD_TIME;
-    if (!mostly_has(head, FIELD_TIME))
-        return;
-    plan->time_means = FIELD_LAST;
-    bool cumulative = is_cumulative(head);
-    double between_stamps = median_change(head, FIELD_CLOCK);
-    double value = cumulative ? median_change(head, FIELD_TIME) : median_value(head, FIELD_TIME);
-    if (between_stamps > 0 && value > 20 * between_stamps) {
-        plan->time_scale = 1e-3;
-        value /= 1000;
-    }
-    if (cumulative) {
-        plan->time_means = FIELD_ELAPSED;
-    } else if (plan->stride > 1 &&
-               (between_stamps > 0 ? within(value, between_stamps, fmin(2, sqrt(plan->stride)))
-                                   : format->time_spans_lines)) {
-        plan->time_means = FIELD_INTERVAL;
-    } else if (settles(head, FIELD_TIME)) {
-        plan->time_means = FIELD_MEAN;
-    }
-}
-
-void line_plan_apply(const LinePlan *plan, Reading *reading) {
-    if (reading_has(reading, FIELD_TIME)) {
-        Number time = reading->number[FIELD_TIME];
-        reading_set(reading, plan->time_means,
-                    (Number){time.value * plan->time_scale, time.quantum * plan->time_scale});
-    }
-    if (reading_get(reading, FIELD_RATE) > 0 && !reading_has(reading, FIELD_WINDOW)) {
-        Number rate = reading->number[FIELD_RATE];
-        reading_set(reading, FIELD_WINDOW,
-                    (Number){1 / rate.value, rate.quantum / (rate.value * rate.value)});
-    }
+    g_autoptr(GArray) values = values_new();
+    for (guint i = 0; i < head->count; i++)
+        values_add(values, reading_get(&head->at[i], field));
+    return quantile_of(values, 0.5);
 }
 
 static void study_quanta(LinePlan *plan, const Head *head) {
@@ -164,116 +43,251 @@ static void study_quanta(LinePlan *plan, const Head *head) {
     }
 }
 
+static void hear_fields(Head *head) {
+    static const Field heard[] = {FIELD_CLOCK,   FIELD_TIME, FIELD_LAST,
+                                  FIELD_WINDOW,  FIELD_MEAN, FIELD_INTERVAL,
+                                  FIELD_ELAPSED, FIELD_RATE, FIELD_ETA};
+    g_autofree double *values = g_new(double, G_N_ELEMENTS(heard) * head->count + 1);
+    Witness witnesses[G_N_ELEMENTS(heard)];
+    guint count = 0;
+    for (size_t f = 0; f < G_N_ELEMENTS(heard); f++) {
+        Field field = heard[f];
+        if (!mostly_has(head, field))
+            continue;
+        double *column = values + f * head->count;
+        for (guint i = 0; i < head->count; i++)
+            column[i] = reading_get(&head->at[i], field);
+        witnesses[count++] =
+            (Witness){.numbers = {column, head->plan->quantum[field]},
+                      .claim = field,
+                      .sworn = field != FIELD_TIME,
+                      .unit = field != FIELD_TIME || !mostly_has(head, FIELD_CLOCK),
+                      .weight = 1};
+    }
+    jury_hear(head->progression, witnesses, count);
+    for (guint w = 0; w < count; w++)
+        head->witnesses[witnesses[w].claim] = witnesses[w];
+}
+
+static Number inverse(Number rate) {
+    return (Number){1 / rate.value, rate.quantum / (rate.value * rate.value)};
+}
+
+static void sum_parts(Reading *reading) {
+    Number sum = {0, 0};
+    for (Field field = FIELD_FIRST_PART; field < FIELD_FIRST_PART + STEP_PARTS; field++) {
+        bool inside_compute = field <= FIELD_FIRST_PART + STEP_OPTIMIZER &&
+                              reading_has(reading, FIELD_FIRST_PART + STEP_COMPUTE);
+        if (reading_has(reading, field) && !inside_compute)
+            sum = (Number){sum.value + reading->number[field].value,
+                           fmax(sum.quantum, reading->number[field].quantum)};
+    }
+    if (sum.quantum > 0)
+        reading_set(reading, FIELD_WINDOW, sum);
+}
+
+static void apply_eta(const LinePlan *plan, Reading *reading, const Position *position) {
+    double left = isnan(plan->last_step) ? position->remaining : plan->last_step - position->step;
+    Number eta = reading->number[FIELD_ETA];
+    if (left > 0 && reading_get(reading, FIELD_ETA) >= FINE_TICKS * plan->quantum[FIELD_ETA])
+        reading_set(reading, FIELD_WINDOW, (Number){eta.value / left, eta.quantum / left});
+}
+
+void line_plan_apply(const LinePlan *plan, Reading *reading, const Position *position) {
+    if (reading_has(reading, FIELD_TIME) && plan->time_means != NO_FIELD) {
+        Number time = reading->number[FIELD_TIME];
+        reading_set(reading, plan->time_means,
+                    (Number){time.value * plan->time_scale, time.quantum * plan->time_scale});
+    }
+    Field rate = plan->stand_in == BASIS_THROUGHPUT ? FIELD_SAMPLE_RATE : FIELD_RATE;
+    if (reading_get(reading, rate) > 0 && !reading_has(reading, FIELD_WINDOW))
+        reading_set(reading, FIELD_WINDOW, inverse(reading->number[rate]));
+    if (plan->stand_in == BASIS_ETA)
+        apply_eta(plan, reading, position);
+    for (Field part = FIELD_DATA; plan->parts_span_lines && part < FIELD_FIRST_PART + STEP_PARTS;
+         part++) {
+        if (reading_has(reading, part))
+            reading->number[part].value /= fmin(position->advance, plan->stride);
+    }
+    if (plan->sums_parts)
+        sum_parts(reading);
+    if (plan->data_is_apart && reading_has(reading, FIELD_DATA) &&
+        reading_has(reading, plan->timer))
+        reading->number[plan->timer].value += reading->number[FIELD_DATA].value;
+}
+
 /* Some scripts never reset their meter: then an epoch's first mean is not its first step. */
 static bool mean_is_sound(const Head *head) {
     for (guint i = 0; i < head->count; i++) {
         const Reading *reading = &head->at[i];
-        if (reading_get(reading, FIELD_STEP) + head->plan->zero_based == 1 &&
-            reading_has(reading, FIELD_LAST) && reading_has(reading, FIELD_MEAN) &&
-            fabs(reading_get(reading, FIELD_LAST) - reading_get(reading, FIELD_MEAN)) >
-                0.02 * reading_get(reading, FIELD_MEAN) + 2 * reading->number[FIELD_MEAN].quantum) {
+        double mean = reading_get(reading, FIELD_MEAN);
+        if (head->progression->at[i].done == 1 &&
+            fabs(reading_get(reading, FIELD_LAST) - mean) >
+                ROUNDING * mean + 2 * head->plan->quantum[FIELD_MEAN])
             return false;
-        }
     }
-    return head->plan->has_counter;
+    return true;
+}
+
+static bool serves(const Head *head, Field field) {
+    const Witness *time = &head->witnesses[FIELD_TIME];
+    return head->witnesses[field].belief > 0 || (time->belief > 0 && time->meaning == field) ||
+           (field == FIELD_WINDOW && head->witnesses[FIELD_RATE].belief > 0) ||
+           (field == FIELD_ELAPSED && mostly_has(head, field) && head->count == 1);
 }
 
 static Field choose_timer(const LinePlan *plan, const Head *head) {
-    bool every_step = plan->stride == 1 && mostly_has(head, FIELD_LAST);
+    bool every_step = plan->stride == 1 && serves(head, FIELD_LAST);
     /* A paste from deep in an epoch has a mean too coarse to difference. */
     double mean_ticks = median_value(head, FIELD_MEAN) * plan->stride * head->count /
                         (plan->quantum[FIELD_MEAN] * median_value(head, FIELD_STEP));
     bool mean_serves =
-        plan->mean_is_sound && (mean_ticks > 2 * FINE_TICKS || !mostly_has(head, FIELD_LAST));
+        !serves(head, FIELD_LAST) || (mean_is_sound(head) && mean_ticks > 2 * FINE_TICKS);
     const Field best_first[] = {
         every_step ? FIELD_LAST : FIELD_INTERVAL, FIELD_INTERVAL, FIELD_WINDOW, FIELD_ELAPSED,
         mean_serves ? FIELD_MEAN : FIELD_LAST,    FIELD_LAST};
     for (size_t i = 0; i < G_N_ELEMENTS(best_first); i++) {
-        if (mostly_has(head, best_first[i]) &&
-            (best_first[i] == FIELD_ELAPSED || median_value(head, best_first[i]) > 0))
+        if (serves(head, best_first[i]))
             return best_first[i];
     }
     return NO_FIELD;
 }
 
-static double timer_seconds(const Head *head, guint i) {
-    Field timer = head->plan->timer;
-    if (timer == FIELD_ELAPSED)
-        return change(head, i, timer);
-    return reading_get(&head->at[i], timer) * (timer == FIELD_INTERVAL ? 1 : advance(head, i));
+/* The ETA's slope gives the pace, and with that its size gives the step that it counts down to. */
+static void aim_eta(LinePlan *plan, const Head *head, const Witness *eta) {
+    g_autoptr(GArray) ends = values_new();
+    g_autoptr(GArray) by_total = values_new();
+    for (guint i = 0; i < head->count; i++) {
+        double left = reading_get(&head->at[i], eta->claim) * eta->scale / eta->pace.usual;
+        values_add(ends, head->progression->at[i].step + left);
+        values_add(by_total, left / head->progression->at[i].remaining);
+    }
+    plan->last_step = fabs(log(quantile_of(by_total, 0.5))) < log(2) ? NAN : quantile_of(ends, 0.5);
+}
+
+/* For a log with no timer of whole steps. */
+static void choose_stand_in(LinePlan *plan, const Head *head) {
+    const Witness *eta = &head->witnesses[plan->time_means == FIELD_ETA ? FIELD_TIME : FIELD_ETA];
+    for (Field part = FIELD_FIRST_PART; part < FIELD_FIRST_PART + STEP_PARTS; part++)
+        plan->sums_parts |= part != FIELD_FIRST_PART + STEP_SAVE && mostly_has(head, part);
+    if (plan->sums_parts) {
+        plan->data_is_apart = true;
+    } else if (plan->has_clock) {
+        return;
+    } else if (eta->belief > 0) {
+        plan->stand_in = BASIS_ETA;
+        aim_eta(plan, head, eta);
+    } else if (mostly_has(head, FIELD_SAMPLE_RATE)) {
+        plan->stand_in = BASIS_THROUGHPUT;
+    } else {
+        plan->timer = mostly_has(head, FIELD_DATA) ? FIELD_DATA : NO_FIELD;
+        return;
+    }
+    plan->timer = FIELD_WINDOW;
+}
+
+static void study_data(LinePlan *plan, const Head *head) {
+    double wall =
+        head->witnesses[FIELD_CLOCK].belief > 0 ? head->witnesses[FIELD_CLOCK].pace.mean : INFINITY;
+    plan->parts_span_lines =
+        plan->timer == FIELD_INTERVAL || median_value(head, FIELD_DATA) > AGREEMENT * wall;
+    for (guint i = 0; plan->timer == FIELD_LAST && plan->stride == 1 && i < head->count; i++) {
+        double timer = fmax(reading_get(&head->at[i], FIELD_LAST),
+                            reading_get(&head->at[i], FIELD_TIME) * plan->time_scale);
+        plan->data_is_apart |=
+            reading_get(&head->at[i], FIELD_DATA) > AGREEMENT * timer + plan->quantum[FIELD_DATA];
+    }
+}
+
+static double change(const Head *head, guint i, Field field) {
+    return reading_get(&head->at[i], field) - reading_get(&head->at[i - 1], field);
 }
 
 /* The mean seconds from line to line by each, pauses aside. Right even for a coarse clock. */
-static void seconds_per_line(const Head *head, double *by_stamps, double *by_timer) {
-    double longest = 4 * fmax(median_change(head, FIELD_CLOCK), head->plan->quantum[FIELD_CLOCK]);
-    double stamps = 0;
-    double timer = 0;
-    guint count = 0;
+static void seconds_per_line(const Head *head, Mean *by_stamps, Mean *by_timer) {
+    Field timer = head->plan->timer;
+    double longest =
+        PAUSE * fmax(head->witnesses[FIELD_CLOCK].pace.per_line, head->plan->quantum[FIELD_CLOCK]);
     for (guint i = 1; i < head->count; i++) {
+        const Position *position = &head->progression->at[i];
         double gap = change(head, i, FIELD_CLOCK);
-        if (advance(head, i) > 0 && gap >= 0 && timer_seconds(head, i) >= 0 &&
-            gap <= fmax(longest, 2 * timer_seconds(head, i))) {
-            stamps += gap;
-            timer += timer_seconds(head, i);
-            count++;
+        double timed = timer == FIELD_ELAPSED
+                           ? change(head, i, timer)
+                           : reading_get(&head->at[i], timer) *
+                                 (timer == FIELD_INTERVAL ? 1 : position->advance);
+        bool inner = !(position->flags & (head->witnesses[FIELD_CLOCK].behaviour.once_an_epoch
+                                              ? STARTS_ATTEMPT
+                                              : STARTS_ATTEMPT | STARTS_EPOCH));
+        if (inner && gap >= 0 && timed >= 0 && gap <= fmax(longest, 2 * timed)) {
+            mean_add(by_stamps, gap, 1);
+            mean_add(by_timer, timed, 1);
         }
     }
-    *by_stamps = stamps / count;
-    *by_timer = timer / count;
 }
 
-static void choose_clock(LinePlan *plan, const Head *head) {
-    plan->has_clock = mostly_has(head, FIELD_CLOCK) &&
-                      share_changing(head, FIELD_CLOCK, -1) < 0.1 &&
-                      share_changing(head, FIELD_CLOCK, 1) > 0;
-    if (!plan->has_clock)
-        return;
-    if (plan->timer == NO_FIELD) {
-        plan->clock_leads = true;
-        return;
-    }
-    double by_stamps = 0;
-    double by_timer = 0;
-    seconds_per_line(head, &by_stamps, &by_timer);
+static bool clock_leads(const LinePlan *plan, const Head *head) {
+    if (plan->timer == NO_FIELD)
+        return true;
+    Mean stamps = {0};
+    Mean timer = {0};
+    seconds_per_line(head, &stamps, &timer);
+    double by_stamps = mean_of(stamps);
     double quantum = plan->quantum[FIELD_CLOCK];
-    if (by_stamps < by_timer / 4 && by_timer > 2 * quantum) {
-        plan->has_clock = false; /* stamped as a buffer was flushed, not as the steps ended */
-        return;
-    }
     bool covers_every_step =
         plan->timer != FIELD_MEAN && (plan->timer != FIELD_LAST || plan->stride == 1);
     bool enough_ticks = by_stamps * head->count >= 2 * FINE_TICKS * quantum;
     bool timer_is_finer = covers_every_step && by_stamps < 10 * FINE_TICKS * quantum;
-    plan->clock_leads =
-        enough_ticks &&
-        (by_stamps > by_timer * AGREEMENT ||
-         (!timer_is_finer && (by_stamps >= FINE_TICKS * quantum || plan->timer == FIELD_LAST)));
+    return enough_ticks &&
+           (by_stamps > mean_of(timer) * AGREEMENT ||
+            (!timer_is_finer && (by_stamps >= FINE_TICKS * quantum || plan->timer == FIELD_LAST)));
 }
 
-static Unit choose_unit(const LinePlan *plan, const Format *format, const Head *head) {
-    if (format->counts_epochs || (!plan->has_counter && share_changing(head, FIELD_EPOCH, 1) > 0.7))
-        return UNIT_EPOCH;
-    return mostly_has(head, FIELD_SAMPLES) ? UNIT_SAMPLE : UNIT_STEP;
+static double usual_advance(const Progression *progression) {
+    g_autoptr(GArray) all = values_new();
+    g_autoptr(GArray) inner = values_new();
+    for (guint i = 0; i < progression->count; i++) {
+        values_add(all, progression->at[i].advance);
+        values_add(inner, progression->at[i].flags ? NAN : progression->at[i].advance);
+    }
+    return fmax(quantile_of(inner->len > 0 ? inner : all, 0.5), 1);
 }
 
-bool line_plan_make(LinePlan *plan, const Format *format, GArray *readings) {
-    g_autofree double *scratch = g_new(double, readings->len + 1);
-    Reading *all = (Reading *)readings->data;
-    Head head = {all, readings->len, plan, scratch};
-    *plan = (LinePlan){0};
-    study_counter(plan, &head);
-    plan->unit = choose_unit(plan, format, &head);
-    if (plan->unit == UNIT_EPOCH && mostly_has(&head, FIELD_EPOCH))
-        plan->stride = fmax(1, median_change(&head, FIELD_EPOCH));
+bool line_plan_make(LinePlan *plan, const Progression *progression, Reading *readings) {
+    Head head = {progression, readings, progression->count, plan, {{.belief = 0}}};
+    *plan = (LinePlan){.stride = usual_advance(progression), .stand_in = BASIS_COUNT};
     study_quanta(plan, &head);
-    study_time(plan, format, &head);
-    for (guint i = 0; i < readings->len; i++)
-        line_plan_apply(plan, &all[i]);
-    study_quanta(plan, &head);
-    plan->mean_is_sound = mean_is_sound(&head);
+    hear_fields(&head);
+    const Witness *time = &head.witnesses[FIELD_TIME];
+    plan->time_means = time->belief > 0 ? time->meaning : NO_FIELD;
+    plan->time_scale = time->scale;
+    plan->has_clock = head.witnesses[FIELD_CLOCK].belief > 0;
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        plan->confirmed |= witness_is_confirmed(&head.witnesses[field]);
     plan->timer = choose_timer(plan, &head);
-    choose_clock(plan, &head);
-    if (plan->timer == NO_FIELD && !plan->has_clock && mostly_has(&head, FIELD_DATA))
-        plan->timer = FIELD_DATA;
+    if (plan->timer == NO_FIELD)
+        choose_stand_in(plan, &head);
+    study_data(plan, &head);
+    for (guint i = 0; i < head.count; i++)
+        line_plan_apply(plan, &readings[i], &progression->at[i]);
+    study_quanta(plan, &head);
+    plan->clock_leads = plan->has_clock && clock_leads(plan, &head);
+    plan->ambiguous = time->ambiguous && !plan->clock_leads;
     return plan->timer != NO_FIELD || plan->has_clock;
+}
+
+Basis line_plan_basis(const LinePlan *plan) {
+    if (plan->clock_leads || plan->stand_in != BASIS_COUNT)
+        return plan->clock_leads ? BASIS_TIMESTAMPS : plan->stand_in;
+    switch (plan->timer) {
+    case FIELD_ELAPSED:
+        return BASIS_ELAPSED;
+    case FIELD_MEAN:
+        return BASIS_RUNNING_MEAN;
+    case FIELD_LAST:
+        return BASIS_TIMER;
+    case FIELD_DATA:
+        return BASIS_DATA_TIMER;
+    default:
+        return BASIS_WINDOW;
+    }
 }

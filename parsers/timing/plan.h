@@ -1,28 +1,33 @@
-/* Looks over a log's first readings to learn how its counter runs and which clock to trust. */
+/* Looks over a log's first timed lines to learn which of its clocks to trust. */
 #pragma once
 
-#include "parsers/formats/format.h"
-#include "parsers/model/timeline.h"
+#include "parsers/timing/testimony.h"
 
 #define NO_FIELD FIELD_COUNT
 
 typedef struct {
-    bool has_counter;
-    bool zero_based;      /* the first step is numbered 0 */
-    bool epochs_by_reset; /* no line names the epoch, but the counter starts over at one length */
-    double stride;        /* the usual steps from one line to the next */
-    Unit unit;
-    Field time_means;            /* what FIELD_TIME turned out to be */
-    double time_scale;           /* 0.001 where the timestamps show it to be milliseconds */
-    Field timer;                 /* the log's own best timer, or NO_FIELD */
-    bool has_clock;              /* timestamps that advance with the steps */
-    bool clock_leads;            /* they are the measurement, and the timer the check */
-    bool mean_is_sound;          /* the running mean starts afresh with each epoch */
+    double stride;      /* the usual steps from one timed line to the next */
+    Field time_means;   /* what FIELD_TIME turned out to be */
+    double time_scale;  /* 0.001 where the other clocks show it to be milliseconds */
+    Basis stand_in;     /* what serves for a timer that the log lacks; else BASIS_COUNT */
+    bool sums_parts;    /* the timer is the sum of the sub-timers */
+    bool data_is_apart; /* the timer leaves the data time out */
+    bool
+        parts_span_lines; /* data time and sub-timers are for all the steps since the line before */
+    double last_step;     /* that an ETA counts down to; NAN if that is each epoch's total */
+    Field timer;          /* the log's own best timer, or NO_FIELD */
+    bool has_clock;       /* timestamps that advance with the steps */
+    bool clock_leads;     /* they are the measurement, and the timer the check */
+    bool confirmed;       /* two of the clocks agree */
+    bool ambiguous;       /* FIELD_TIME could nearly as well mean something else */
     double quantum[FIELD_COUNT]; /* the finest seen, since trailing zeros are often dropped */
 } LinePlan;
 
-/* May rewrite the readings' fields, as line_plan_apply does. False if they hold no timing. */
-bool line_plan_make(LinePlan *plan, const Format *format, GArray *readings);
+/* `readings` go with the progression's positions, and are rewritten as line_plan_apply does. False
+ * if they hold no timing. */
+bool line_plan_make(LinePlan *plan, const Progression *progression, Reading *readings);
 
-/* Gives FIELD_TIME its meaning, and turns a rate into a window. */
-void line_plan_apply(const LinePlan *plan, Reading *reading);
+/* Turns whatever times the line into one of the fields that the stopwatch knows. */
+void line_plan_apply(const LinePlan *plan, Reading *reading, const Position *position);
+
+Basis line_plan_basis(const LinePlan *plan);

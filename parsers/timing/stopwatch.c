@@ -98,6 +98,12 @@ static Measure by_elapsed(const LineTiming *timing, const Reading *reading, Posi
         steps_in_epoch, position.flags & STARTS_EPOCH ? elapsed : NAN, quantum, NAN, true, true};
 }
 
+/* Such a timer's resolution changes with its size. */
+static bool is_derived(const LinePlan *plan, const Reading *reading) {
+    return reading_has(reading, plan->timer) &&
+           (reading_has(reading, FIELD_RATE) || plan->stand_in != BASIS_COUNT);
+}
+
 static Measure by_timer(LineTiming *timing, const Reading *reading, Position position) {
     Field timer = timing->plan->timer;
     bool first = position.flags & STARTS_EPOCH;
@@ -108,7 +114,7 @@ static Measure by_timer(LineTiming *timing, const Reading *reading, Position pos
         timer == NO_FIELD
             ? 0
             : fmax(timing->plan->quantum[timer],
-                   reading_has(reading, FIELD_RATE) ? reading->number[timer].quantum : 0);
+                   is_derived(timing->plan, reading) ? reading->number[timer].quantum : 0);
     double data = reading_get(reading, FIELD_DATA);
     switch (isnan(value) ? NO_FIELD : timer) {
     case FIELD_MEAN:
@@ -222,21 +228,4 @@ void line_timing_add(LineTiming *timing, const Reading *reading, Position positi
         chosen->resolution < LIMIT_SECONDS)
         append(timing, chosen, interval);
     timing->previous = *reading;
-}
-
-Basis line_timing_basis(const LinePlan *plan) {
-    if (plan->clock_leads)
-        return BASIS_TIMESTAMPS;
-    switch (plan->timer) {
-    case FIELD_ELAPSED:
-        return BASIS_ELAPSED;
-    case FIELD_MEAN:
-        return BASIS_RUNNING_MEAN;
-    case FIELD_LAST:
-        return BASIS_TIMER;
-    case FIELD_DATA:
-        return BASIS_DATA_TIMER;
-    default:
-        return BASIS_WINDOW;
-    }
 }

@@ -2,7 +2,7 @@
  * timer and its timestamps so that each can check the other. Constant time per reading. */
 #pragma once
 
-#include "parsers/timing/counter.h"
+#include "parsers/timing/plan.h"
 
 enum {
     WINDOW_HISTORY = 64
@@ -23,5 +23,3 @@ typedef struct {
 } LineTiming;
 
 void line_timing_add(LineTiming *timing, const Reading *reading, Position position);
-
-Basis line_timing_basis(const LinePlan *plan);

@@ -11,9 +11,6 @@ PAGES = {page.stem: text for page in sorted((ROOT / "parsers" / "formats").glob(
 COLUMNS = {"epoch": "epoch", "step": "step", "steps": "steps", "seconds": "seconds",
            "data": "data_seconds"}
 ROUNDING = 0.01  # a bar's rate has three digits
-MISREAD = {
-    "detectron2": "its counter starts at 0, so `iter: 19` ends 20 steps; 19 are counted",
-}
 
 
 def block(page, kind):
@@ -27,9 +24,7 @@ def test_the_log_chooses_its_page(page):
     assert source["formats"] == [page]
 
 
-@pytest.mark.parametrize("page", [
-    pytest.param(page, marks=pytest.mark.xfail(page in MISREAD, reason=MISREAD.get(page, ""),
-                                               strict=True)) for page in PAGES])
+@pytest.mark.parametrize("page", PAGES)
 def test_the_log_gives_its_intervals(page):
     table = csv.DictReader(io.StringIO(report("-f", "csv", write("a.log", block(page, "log")))))
     rows = [row for row in table if row["phase"] == "train"]

@@ -89,7 +89,7 @@ def test_the_locale_and_the_time_zone_change_nothing(form):
 def test_the_report_states_what_was_inferred_and_skipped():
     text = prose(write("a.log", "hello\n" + (DATA / "lines/cumulative.log").read_text()))
     assert "12 lines used, 1 skipped" in text
-    assert "step from `step`, elapsed from `elapsed`" in text
+    assert "step from `step`, the time so far from `elapsed`" in text
     assert "Clock trusted: the log's elapsed time" in text
 
 

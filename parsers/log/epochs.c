@@ -1,0 +1,89 @@
+/* Steps that are really epochs, epochs that passed for restarts, and epochs of a stated length. */
+#include "parsers/log/epochs.h"
+
+#include <math.h>
+
+enum {
+    LEAST_EPOCHS = 3 /* fewer coincidences prove nothing */
+};
+
+static const double SAME_COUNT = 0.1;
+
+static Interval *intervals_of(const Timeline *timeline) {
+    return (Interval *)timeline->steps->data;
+}
+
+/* A banner that comes before most epochs is no restart. */
+static void forgive_banners(Timeline *timeline) {
+    Interval *all = intervals_of(timeline);
+    bool by_epoch = timeline->unit == UNIT_EPOCH;
+    guint turns = 0;
+    guint restarts = 0;
+    for (int clearing = 0; clearing <= 1; clearing++) {
+        for (guint i = 1; i < timeline->steps->len; i++) {
+            if (by_epoch ? all[i].step <= all[i - 1].step : all[i].epoch != all[i - 1].epoch + 1)
+                continue;
+            turns += !clearing;
+            restarts += !clearing && all[i].flags & STARTS_ATTEMPT;
+            if (clearing && all[i].flags & STARTS_ATTEMPT)
+                all[i].flags =
+                    by_epoch ? 0 : (all[i].flags & ~(uint32_t)STARTS_ATTEMPT) | STARTS_EPOCH;
+        }
+        if (restarts < LEAST_EPOCHS || restarts * 2 < turns)
+            return;
+    }
+}
+
+/* Each step comes with a new epoch's line, or there are as many as the log says it has epochs. */
+static bool steps_are_epochs(const Timeline *timeline, const Remarks *remarks) {
+    const Interval *all = intervals_of(timeline);
+    const Interval *last = &all[timeline->steps->len - 1];
+    double steps = 0;
+    for (guint i = 0; i < timeline->steps->len; i++)
+        steps += all[i].steps;
+    int stated = facts_integer(remarks->facts, "epochs");
+    bool as_stated = last->epoch == NO_EPOCH &&
+                     (last->step == stated || last->step + 1 == stated) && steps >= stated - 2;
+    bool as_named = fabs(remarks->epochs_named - steps) <= SAME_COUNT * steps + 1 &&
+                    steps >= last->step - all[0].step;
+    return steps >= LEAST_EPOCHS && (as_stated || as_named);
+}
+
+static void count_in_epochs(Timeline *timeline) {
+    Interval *all = intervals_of(timeline);
+    for (guint i = 0; i < timeline->steps->len; i++) {
+        all[i].epoch = NO_EPOCH;
+        all[i].epoch_step = all[i].step;
+        all[i].flags &= all[i].flags & STARTS_ATTEMPT ? ~0U : ~(uint32_t)STARTS_EPOCH;
+    }
+    timeline->unit = UNIT_EPOCH;
+    timeline->epoch_length = 0;
+}
+
+/* Trainer's "'epoch': 2.5" says how many epochs the steps so far make. */
+static double length_by_fraction(const Timeline *timeline, const Remarks *remarks) {
+    const Interval *all = intervals_of(timeline);
+    guint i = timeline->steps->len - 1;
+    while (i > 0 && all[i].record > remarks->fraction_record)
+        i--;
+    return remarks->epoch_fraction >= SAME_COUNT ? all[i].step / remarks->epoch_fraction : 0;
+}
+
+void epochs_settle(Timeline *timeline, const Remarks *remarks, int given_length) {
+    forgive_banners(timeline);
+    if ((timeline->unit == UNIT_STEP || timeline->unit == UNIT_LINE) && given_length == 0 &&
+        steps_are_epochs(timeline, remarks))
+        count_in_epochs(timeline);
+    bool has_epochs = intervals_of(timeline)[timeline->steps->len - 1].epoch != NO_EPOCH;
+    int length = given_length > 0 ? given_length : facts_integer(remarks->facts, "steps_per_epoch");
+    if (timeline->unit == UNIT_EPOCH) {
+        timeline->epoch_length = timeline->epoch_length > 0 && given_length == 0
+                                     ? timeline->epoch_length
+                                     : MAX(length, 0);
+    } else if (length > 0 && (!has_epochs || given_length > 0)) {
+        timeline_divide_into_epochs(timeline, length);
+        timeline->epoch_length = length;
+    } else if (!has_epochs) {
+        timeline->epoch_length = length_by_fraction(timeline, remarks);
+    }
+}

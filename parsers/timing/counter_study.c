@@ -1,0 +1,121 @@
+/* Learns how a counter runs from its first few thousand values. */
+#include "parsers/model/values.h"
+#include "parsers/timing/counter.h"
+
+enum {
+    LEAST_ALTERNATIONS = 4, /* fewer changes of the total are restarts with other settings */
+    LEAST_TURNS_TO_RUN_ON =
+        3, /* a paste may show fewer epochs' ends with its counter rising by chance */
+    LEAST_OFFSET_STRIDE = 5, /* 19, 39, 59 count from 0; 1, 3, 5 need not */
+};
+
+static const double EVEN_SHARE = 0.97;
+static const double SURE_LENGTH = 0.1; /* the share of an epoch that may pass after its last line */
+
+static double side_total(const Count *counts, guint count) {
+    double totals[2] = {counts[0].total, NAN};
+    guint changes = 0;
+    for (guint i = 1; i < count; i++) {
+        double total = counts[i].total;
+        if (total == counts[i - 1].total || isnan(total))
+            continue;
+        totals[1] = isnan(totals[1]) ? total : totals[1];
+        changes = total == totals[0] || total == totals[1] ? changes + 1 : 0;
+    }
+    return changes >= LEAST_ALTERNATIONS ? fmin(totals[0], totals[1]) : NAN;
+}
+
+static double to_two_digits(double value) {
+    double unit = pow(10, fmax(floor(log10(value)) - 1, 0));
+    return round(value / unit) * unit;
+}
+
+/* Rounded values give the stride only by their mean. */
+static double usual_stride(const Count *counts, guint count) {
+    g_autoptr(GArray) exact = values_new();
+    Mean rounded = {0};
+    for (guint i = 1; i < count; i++) {
+        double advance = counts[i].step - counts[i - 1].step;
+        if (counts[i].quantum > 1 && advance >= 0)
+            mean_add(&rounded, advance, 1);
+        else if (advance > 0)
+            values_add(exact, advance);
+    }
+    double stride = exact->len >= 2 || !(mean_of(rounded) > 0) ? quantile_of(exact, 0.5)
+                                                               : to_two_digits(mean_of(rounded));
+    return stride >= 1 ? stride : 1;
+}
+
+static bool is_evenly_spaced(const Count *counts, guint count, double stride) {
+    guint rounded = 0;
+    guint agreeing = 0;
+    double exact = counts[0].step;
+    for (guint i = 1; i < count; i++) {
+        bool agrees = fabs(exact + stride - counts[i].step) <= counts[i].quantum / 2;
+        exact = agrees ? exact + stride : counts[i].step;
+        rounded += counts[i].quantum > 1;
+        agreeing += counts[i].quantum > 1 && agrees;
+    }
+    return agreeing >= EVEN_SHARE * rounded;
+}
+
+static void study_epochs(CounterPlan *plan, const Count *counts, guint count) {
+    g_autoptr(GArray) peaks = values_new();
+    g_autoptr(GArray) totals = values_new();
+    guint turns = 0; /* of the epoch, with the counter rising */
+    double last_peak = NAN;
+    for (guint i = 1; i < count; i++) {
+        const Count *before = &counts[i - 1];
+        bool new_epoch =
+            counts[i].epoch > before->epoch || (isnan(before->epoch) && !isnan(counts[i].epoch));
+        plan->has_epochs |= new_epoch;
+        turns += new_epoch && counts[i].step > before->step;
+        if (!(counts[i].step < before->step || (new_epoch && counts[i].step == before->step)))
+            continue;
+        if (new_epoch || before->step == last_peak ||
+            before->step + plan->stride >= before->total) {
+            values_add(peaks, before->step + plan->zero_based);
+            values_add(totals, before->total);
+        }
+        last_peak = before->step;
+    }
+    plan->resets = peaks->len > 0 && (peaks->len >= turns || counts[count - 1].hearsay);
+    plan->runs_on = !plan->resets && turns >= LEAST_TURNS_TO_RUN_ON;
+    plan->has_epochs |= plan->resets;
+    plan->peak = quantile_of(peaks, 0.5);
+    double total = quantile_of(totals, 0.5);
+    bool reached =
+        total >= plan->peak - 1 && (peaks->len < 2 || total <= plan->peak + 2 * plan->stride);
+    if (plan->resets)
+        plan->epoch_length = reached                                        ? total
+                             : plan->stride - 1 <= SURE_LENGTH * plan->peak ? plan->peak
+                                                                            : 0;
+}
+
+CounterPlan counter_study(const Count *all, guint all_count, bool may_reset) {
+    CounterPlan plan = {
+        .stride = 1, .peak = NAN, .side_total = all_count > 0 ? side_total(all, all_count) : NAN};
+    g_autofree Count *counts = g_new(Count, all_count + 1);
+    guint count = 0;
+    for (guint i = 0; i < all_count; i++) {
+        if (!isnan(all[i].step) && all[i].total != plan.side_total)
+            counts[count++] = all[i];
+        plan.has_epochs |= !all[i].hearsay && !isnan(all[i].epoch);
+    }
+    plan.has_counter = count * 2 > all_count || (count > 0 && !isnan(plan.side_total));
+    if (!plan.has_counter) {
+        plan.has_epochs |= all_count > 0 && !isnan(all[all_count - 1].epoch);
+        return plan;
+    }
+    plan.stride = usual_stride(counts, count);
+    plan.evenly_spaced = is_evenly_spaced(counts, count, plan.stride);
+    guint one_short = 0;
+    for (guint i = 0; i < count; i++) {
+        plan.zero_based |= counts[i].step == 0;
+        one_short += fmod(counts[i].step + 1, plan.stride) == 0;
+    }
+    plan.zero_based |= plan.stride >= LEAST_OFFSET_STRIDE && one_short == count;
+    if (may_reset)
+        study_epochs(&plan, counts, count);
+    return plan;
+}
