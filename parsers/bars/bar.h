@@ -34,6 +34,7 @@ typedef struct {
     bool loss_after;           /* or just as it ended */
     bool spans_epochs;         /* the epoch in its label changed */
     bool clocks_agree;         /* its rate and its elapsed time */
+    bool echoes;               /* it ran far faster than the one before it in its stream */
     bool bare;                 /* no label and no loss printed within says that it trains */
     bool guessed;              /* only its duration says that it is the training */
     bool chosen;               /* by --bar */

@@ -76,8 +76,7 @@ static bool may_train(const Stream *stream) {
 /* A loop trains and then evaluates, so the later stream needs more than its length to win. */
 static bool later_trains(const Stream *early, const Stream *late) {
     if (early->purpose != late->purpose)
-        return late->purpose == BAR_TRAINING ? early->seconds <= OVERWHELMING * late->seconds
-                                             : late->seconds > OVERWHELMING * early->seconds;
+        return late->purpose == BAR_TRAINING && early->seconds <= OVERWHELMING * late->seconds;
     return late->seconds / late->bars > early->seconds / early->bars &&
            (late->ticks / late->bars > early->ticks / early->bars || late->bars > 2 * early->bars);
 }
@@ -134,7 +133,7 @@ static void settle_streams(BarLog *log) {
         Bar *bar = bar_at(log, i);
         const Stream *stream = streams_find(streams, bar);
         if (stream) {
-            bar->purpose = stream->purpose;
+            bar->purpose = bar->echoes && stream_is_two(stream) ? BAR_EVALUATION : stream->purpose;
             bar->bare = stream->bare;
             bar->guessed = stream->guessed;
         }

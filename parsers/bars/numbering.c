@@ -2,6 +2,7 @@
 #include "parsers/bars/numbering.h"
 
 #include "parsers/base/limits.h"
+#include "parsers/model/facts.h"
 #include "parsers/model/values.h"
 
 enum {
@@ -147,14 +148,17 @@ static Training sum_up(const BarLog *log, const Bar *first) {
 }
 
 /* Sets the timeline's unit, and returns how many of the bar's ticks make one. */
-static int32_t settle_unit(const Training *training, int stated_batch_size, Timeline *timeline) {
+static int32_t settle_unit(const Training *training, const GArray *facts, Timeline *timeline) {
     const Bar *bar = training->longest;
     bool keras = bar->format->shows_mean;
     bool strides =
         training->divisor >= LEAST_BATCH_SIZE && training->divisor <= bar->total / LEAST_BATCH_SIZE;
     bool samples = training->shows_samples ||
-                   (keras && (strides || mean_of(training->pace) < FASTEST_KERAS_STEP));
-    int32_t batch_size = !samples ? 0 : strides ? training->divisor : stated_batch_size;
+                   (keras && (strides || bar->total == facts_integer(facts, "training_samples") ||
+                              mean_of(training->pace) < FASTEST_KERAS_STEP));
+    int32_t batch_size = !samples  ? 0
+                         : strides ? training->divisor
+                                   : facts_integer(facts, "batch_size");
     if (bar->purpose == BAR_EPOCHS) {
         timeline->unit = UNIT_EPOCH;
         return 1;
@@ -163,9 +167,9 @@ static int32_t settle_unit(const Training *training, int stated_batch_size, Time
     return MAX(batch_size, 1);
 }
 
-void bars_number_steps(BarLog *log, const Bar *first, int stated_batch_size, Timeline *timeline) {
+void bars_number_steps(BarLog *log, const Bar *first, const GArray *facts, Timeline *timeline) {
     Training training = sum_up(log, first);
-    Numbering numbering = {.batch_size = settle_unit(&training, stated_batch_size, timeline)};
+    Numbering numbering = {.batch_size = settle_unit(&training, facts, timeline)};
     bool in_epochs = first->purpose == BAR_TRAINING && !training.longest->spans_epochs &&
                      (training.count > 1 || first->epoch != NO_EPOCH || first->format->shows_mean);
     Interval *intervals = (Interval *)log->intervals->data;

@@ -4,6 +4,6 @@
 #include "parsers/bars/bar.h"
 
 /* Moves the intervals of `first`, and of the later bars of its purpose, into the timeline, numbered
- * by step, epoch and attempt. Samples become steps if the bars or the log give the batch size;
- * `stated_batch_size` is 0 or less if the log does not. */
-void bars_number_steps(BarLog *log, const Bar *first, int stated_batch_size, Timeline *timeline);
+ * by step, epoch and attempt. Samples become steps if the bars or the `facts` give the batch size.
+ */
+void bars_number_steps(BarLog *log, const Bar *first, const GArray *facts, Timeline *timeline);

@@ -161,6 +161,28 @@ static void read_labels(OpenBar *open, Lexicon lexicon) {
         bar->purpose = BAR_EPOCHS;
 }
 
+/* What Keras's closing frame adds to the frames before is their last steps, then validation. */
+static void divide_closing_time(Bar *bar, Frame closing, GArray *intervals) {
+    Interval rest = g_array_index(intervals, Interval, intervals->len - 1);
+    double left = closing.elapsed - bar->seconds;
+    double training = fmin(bar->seconds * (bar->count - rest.step) / rest.step, left);
+    if (!(left > 1))
+        return;
+    bar->validation_seconds = left > training + 1 ? left - training : 0;
+    if (training > 1) {
+        rest.steps = bar->count - rest.step;
+        rest.step = rest.epoch_step = bar->count;
+        rest.record = closing.record;
+        rest.seconds = (float)training;
+        rest.clock += training;
+        rest.resolution = 1;
+        rest.flags = 0;
+        g_array_append_val(intervals, rest);
+        bar->seconds += training;
+        bar->end_interval++;
+    }
+}
+
 void open_bar_finish(OpenBar *open, Lexicon lexicon, double misfit[SMOOTHING_COUNT],
                      GArray *intervals) {
     Bar *bar = &open->bar;
@@ -177,10 +199,6 @@ void open_bar_finish(OpenBar *open, Lexicon lexicon, double misfit[SMOOTHING_COU
         bar->seconds += g_array_index(intervals, Interval, i).seconds;
     bar->clocks_agree =
         open->timing.running_mean ? mean_fits_clock(&open->latest) : bar->basis == BASIS_BAR_RATE;
-    if (open->timing.running_mean && !open->timing.closed && bar->seconds > 0) {
-        double training =
-            bar->seconds * bar->count / g_array_index(intervals, Interval, intervals->len - 1).step;
-        bar->validation_seconds =
-            open->latest.elapsed > training + 1 ? open->latest.elapsed - training : 0;
-    }
+    if (open->timing.running_mean && !open->timing.closed && bar->seconds > 0)
+        divide_closing_time(bar, open->latest, intervals);
 }

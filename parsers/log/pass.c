@@ -140,8 +140,7 @@ bool pass_finish(Pass *pass) {
     if (first && (pass->options->bar || bar_choice_beats_lines(log, first, leg.timeline))) {
         Timeline *by_lines = leg.timeline;
         leg = (Leg){.timeline = timeline_new(), .format = first->format};
-        leg.timeline->trust = TRUST_DESCRIBED;
-        bars_number_steps(log, first, facts_integer(source->facts, "batch_size"), leg.timeline);
+        bars_number_steps(log, first, source->facts, leg.timeline);
         drop_empty_intervals(leg.timeline->steps);
         timeline_free(by_lines);
     }

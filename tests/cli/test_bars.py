@@ -19,6 +19,11 @@ def closed(count, pace, label="", postfix=""):
     return f"{label}100%|##| {count}/{count} [{clock}<00:00, {1 / pace:.2f}it/s{postfix}]\n"
 
 
+def endless(count, rate):
+    """A bar with no total."""
+    return "".join(f"\r{i}it [00:{i // rate:02d}, {rate}.00it/s]" for i in range(count + 1)) + "\n"
+
+
 def keras(count, seconds, tail=" - loss: 0.31", unit="step"):
     pace = seconds / count
     shown = f"{pace * 1e3:.0f}ms" if pace >= 1e-3 else f"{pace * 1e6:.0f}us"
@@ -44,6 +49,9 @@ def assert_pace(text, seconds, attempts=1):
 @pytest.mark.parametrize("epoch", [
     pytest.param(bar(100, 0.5) + bar(300, 0.08) * 5, id="five evaluations outlast it"),
     pytest.param(bar(100, 0.5) + bar(20, 4), id="a slow evaluation"),
+    pytest.param(bar(100, 0.5) + bar(100, 0.15), id="the training set is evaluated"),
+    pytest.param(bar(100, 0.5, "loss 0.4: ") + closed(1000, 0.9), id="long sampling"),
+    pytest.param(endless(100, 2) + endless(20, 10), id="no totals"),
     pytest.param(bar(20, 0.2) + bar(100, 0.5), id="an evaluation comes first"),
     pytest.param(bar(100, 0.5, "loss 0.4: ") + bar(30, 0.1, "loss 0.5: "), id="both show a loss"),
 ])
@@ -107,6 +115,18 @@ def test_a_search_over_batch_sizes_keeps_every_run():
 @pytest.mark.parametrize("count, unit", [(6000, "sample"), (600000, "step")])
 def test_keras_samples_are_no_steps(count, unit):
     assert read(fit(count, 30, unit=unit))["unit"] == "sample"
+
+
+def test_keras_says_how_many_samples_it_trains_on():
+    assert read("Train on 600 samples, validate on 60\n" + fit(600, 15))["unit"] == "sample"
+
+
+def test_the_steps_after_the_last_useful_eta_are_counted():
+    frames = "".join(f"\r{i}/300 [=>..] - ETA: {(300 - i) // 10}s - loss: 0.1"
+                     for i in range(1, 300))
+    epoch = frames + "\r" + keras(300, 33, " - loss: 0.1 - val_loss: 0.2")
+    found = read("".join(f"Epoch: {number}/8\n{epoch}" for number in EPOCHS))
+    assert (found["steps"], found["wall_seconds"]) == (2400, pytest.approx(264, rel=0.03))
 
 
 def test_samples_become_steps_where_the_counts_give_the_batch_size():
