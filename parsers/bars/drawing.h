@@ -1,7 +1,7 @@
 /* Finds a progress bar's frame in a record, whichever page describes it. */
 #pragma once
 
-#include "parsers/bars/smoothing.h"
+#include "parsers/bars/walk.h"
 #include "parsers/formats/catalog.h"
 #include "parsers/io/records.h"
 

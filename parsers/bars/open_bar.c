@@ -1,6 +1,8 @@
 /* Keeps those of a bar's drawings that measure something, and sums the bar up when it ends. */
 #include "parsers/bars/open_bar.h"
 
+#include "parsers/bars/smoothing.h"
+
 enum {
     SHORTEST_USEFUL_ETA = 10, /* seconds: in whole seconds, a shorter one tells no pace */
     RANK_SKEW_STEPS = 3,      /* ranks that share a file draw the same bar a little out of step */
