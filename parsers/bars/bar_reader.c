@@ -106,7 +106,7 @@ static void listen_for_loss(BarReader *reader, const Record *record) {
         open->bar.loss_after = lexicon_finds(reader->remarks->lexicon, WORD_LOSS, record->text);
 }
 
-/* Some bars back the cursor up to write their count, which then comes as a record of its own. */
+/* Some bars write their count after backspaces, or on a second line: in a record of its own. */
 static bool complete_held(BarReader *reader, const Record *record) {
     g_string_append_len(reader->held, record->text.start, (gssize)record->text.length);
     Span joined = {reader->held->str, reader->held->len};

@@ -156,7 +156,8 @@ static void read_labels(OpenBar *open, Lexicon lexicon) {
     Span after = label_span(&open->after);
     int epoch = label_epoch(lexicon, before, after);
     bar->purpose = label_purpose(lexicon, bar->format, before, after);
-    bar->unit = label_unit(lexicon, label_span(&open->figures));
+    bar->unit = bar->format->unit != UNIT_STEP ? bar->format->unit
+                                               : label_unit(lexicon, label_span(&open->figures));
     bar->spans_epochs = open->early_epoch != NO_EPOCH && epoch > open->early_epoch + 1;
     bar->epoch = bar->spans_epochs ? NO_EPOCH : lexicon_number(lexicon, WORD_EPOCH_NUMBER, before);
     if (bar->spans_epochs && abs(epoch - bar->count) <= 1 && bar->purpose != BAR_EVALUATION)
@@ -199,8 +200,7 @@ void open_bar_finish(OpenBar *open, Lexicon lexicon, double misfit[SMOOTHING_COU
     bar->end_interval = intervals->len;
     for (guint i = bar->first_interval; i < bar->end_interval; i++)
         bar->seconds += g_array_index(intervals, Interval, i).seconds;
-    bar->clocks_agree =
-        open->timing.running_mean ? mean_fits_clock(&open->latest) : bar->basis == BASIS_BAR_RATE;
+    bar->clocks_agree = bar->basis == BASIS_BAR_RATE || mean_fits_clock(&open->latest);
     if (open->timing.running_mean && !open->timing.closed && bar->seconds > 0)
         divide_closing_time(bar, open->latest, intervals);
 }

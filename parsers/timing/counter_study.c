@@ -69,8 +69,10 @@ static void study_epochs(CounterPlan *plan, const Count *counts, guint count) {
         bool new_epoch =
             counts[i].epoch > before->epoch || (isnan(before->epoch) && !isnan(counts[i].epoch));
         plan->has_epochs |= new_epoch;
-        turns += new_epoch && counts[i].step > before->step;
-        if (!(counts[i].step < before->step || (new_epoch && counts[i].step == before->step)))
+        bool may_rise = counts[i].step > before->step ||
+                        (counts[i].step == before->step && counts[i].quantum > 1);
+        turns += new_epoch && may_rise;
+        if (may_rise || (!new_epoch && counts[i].step == before->step))
             continue;
         if (new_epoch || before->step == last_peak ||
             before->step + plan->stride >= before->total) {

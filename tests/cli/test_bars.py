@@ -78,6 +78,16 @@ def test_a_bar_whose_label_keeps_up_with_its_count_counts_epochs():
     assert found["unit"] == "epoch"
 
 
+@pytest.mark.parametrize("text, reading", [
+    (bar(300, 0.5, "Epoch 1: "), "confirmed"),
+    ("".join(f"Epoch {epoch}\n" + bar(100, 0.5) for epoch in EPOCHS), "confirmed"),
+    (fit(500, 50).replace(" 100ms/step", ""), "described"),
+    (bar(300, 0.5), "guessed"),
+], ids=["labelled", "announced", "one clock", "bare"])
+def test_how_sure_the_reading_is(text, reading):
+    assert read(text)["reading"] == reading
+
+
 def test_keras_evaluate_and_predict_are_no_training():
     after = keras(80, 2) + keras(500, 9) + keras(80, 2, tail="")
     assert assert_pace(fit(500, 50) + after, 0.1)["steps"] == 4000
@@ -114,7 +124,8 @@ def test_a_search_over_batch_sizes_keeps_every_run():
 
 @pytest.mark.parametrize("count, unit", [(6000, "sample"), (600000, "step")])
 def test_keras_samples_are_no_steps(count, unit):
-    assert read(fit(count, 30, unit=unit))["unit"] == "sample"
+    found = read(fit(count, 30, unit=unit))
+    assert (found["step_seconds"], found["epoch_seconds"]) == (None, pytest.approx(30, rel=0.02))
 
 
 def test_keras_says_how_many_samples_it_trains_on():
@@ -145,6 +156,25 @@ def test_a_count_written_after_backspaces_joins_its_frame():
                        f"Loss: 1.2 | Acc: 50% (64/128)   " + "\b" * 40 + f" {i + 1}/{count} \r"
                        for i in range(count)) + "\n"
     assert_pace("".join(f"Epoch: {e}\n" + xlua(391, 52) + xlua(100, 17) for e in EPOCHS), 0.052)
+
+
+def test_a_redirected_rich_bar_is_told_what_to_do():
+    frame = "Epoch 4/4  ━━━━━━ 200/200 0:01:40 • 0:00:00 2.00it/s v_num: 0.000\n"
+    assert "TQDMProgressBar" in report(write("a.log", frame))
+
+
+def test_the_bar_that_computes_a_validation_loss_is_no_training():
+    lines = "".join(closed(25, 4, "Calculating loss...: ") * (step % 100 == 10)
+                    + f"Iter {step}: Train loss 1.2, Learning Rate 1e-05, It/sec 2.000, \n"
+                    for step in range(10, 500, 10))
+    assert_pace(lines, 0.5)
+
+
+def test_a_rounded_counter_that_stands_still_at_a_new_epoch_has_not_reset():
+    shown = {step: f"{step / 1000:.0f}K" if step > 999 else step for step in range(200, 20001, 200)}
+    lines = "".join(f"step:{text} smpl:9K ep:9 epch:{step / 390:.2f} loss:0.1 updt_s:0.490 "
+                    "data_s:0.010\n" for step, text in shown.items())
+    assert assert_pace(lines, 0.5)["steps"] == 20000
 
 
 @pytest.mark.parametrize("count", range(40, 46))
