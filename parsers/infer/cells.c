@@ -85,6 +85,21 @@ static uint64_t key_for(const Scan *scan, const Cell *cell) {
     return key;
 }
 
+/* "hr: 0  min: 8  sec: 32" is one length of time. Returns whether the cell was a part of one. */
+static bool join_parts_of_time(Cell *before, const Cell *cell) {
+    double small = seconds_in_unit(cell->label);
+    double large = small > 0 ? seconds_in_unit(before->label) : 0;
+    if (large < 60 * small || small == 0 || cell->quantity.is_duration ||
+        cell->label.start[1] == ':')
+        return false;
+    Number whole = before->quantity.number;
+    before->quantity.number = (Number){whole.value * (before->quantity.is_duration ? 1 : large) +
+                                           cell->quantity.number.value * small,
+                                       cell->quantity.number.quantum * small};
+    before->quantity.is_duration = true;
+    return true;
+}
+
 /* Returns the end of the number. */
 static const char *add_cell(Scan *scan, const char *start, const char *end) {
     Cells *cells = scan->cells;
@@ -121,7 +136,7 @@ static const char *add_cell(Scan *scan, const char *start, const char *end) {
     if (before && span_is(lead, "+") && cell->quantity.is_duration) { /* "61.0+0.2s" */
         before->quantity.number.value += cell->quantity.number.value;
         before->quantity.is_duration = true;
-    } else {
+    } else if (!before || !join_parts_of_time(before, cell)) {
         cell->key = key_for(scan, cell);
         cells->count++;
     }

@@ -104,6 +104,7 @@ Recipe *recipe_new(Lexicon lexicon, const Trial *trial) {
                        g_ptr_array_new_with_free_func(part_free),
                        trial->confirmed,
                        trial->ambiguous,
+                       stream->evaluates,
                        trial->epoch_length,
                        stream_row(stream, 0),
                        stream_row(stream, stream->rows->len - 1),

@@ -9,6 +9,7 @@ typedef struct {
     GHashTable *by_wording;
     GPtrArray *parts;
     bool confirmed, ambiguous;
+    bool evaluates;                   /* its lines tell of validation, for want of any others */
     double epoch_length;              /* in steps, as other lines show it; or 0 */
     guint first_row, last_row, lines; /* of the stream that counts, in the backlog */
 } Recipe;

@@ -11,8 +11,9 @@ enum {
 };
 
 static const double LEAST_BELIEF = 0.25;
-static const double AS_FINE = 0.6; /* of the finest witness's values: it is on the same lines */
-static const double IN_STEP = 0.9; /* likewise, for one on other lines to keep step with it */
+static const double DOUBTFUL = 0.4; /* even an ETA is better than a timer believed less */
+static const double AS_FINE = 0.6;  /* of the finest witness's values: it is on the same lines */
+static const double IN_STEP = 0.9;  /* likewise, for one on other lines to keep step with it */
 static const double LINES_A_STEP = 1.5; /* a timer printed more often belongs to finer steps */
 static const double UNSUPPORTED =
     0.45; /* a factor, where a clock could have confirmed it and does not */
@@ -223,6 +224,7 @@ static void use(Hearing *hearing, int w) {
     trial->confirmed |= witness_is_confirmed(witness);
     trial->per_step |= witness->claim == FIELD_LAST || witness->claim == FIELD_WINDOW ||
                        witness->claim == FIELD_RATE;
+    trial->whole_epochs &= !trial->per_step;
     if (trial->uses->len == 1) {
         trial->intervals = witness->pace.intervals;
         trial->belief = witness->belief;
@@ -277,6 +279,10 @@ static void choose(Hearing *hearing) {
         int w = best_of(hearing, sorts[s], 0);
         finest = fmax(finest, w < 0 ? 0 : hearing->witnesses[w].behaviour.count);
     }
+    int eta = best_of(hearing, FIELD_BIT(FIELD_ETA), 0);
+    int timer = best_of(hearing, ~(unsigned)FIELD_BIT(FIELD_ETA), 0);
+    if (eta >= 0 && timer >= 0 && hearing->witnesses[timer].belief < DOUBTFUL)
+        finest = 0;
     for (size_t s = 0; finest > 0 && s < G_N_ELEMENTS(sorts); s++) {
         int w = best_of(hearing, sorts[s], AS_FINE * finest);
         if (w >= 0 && (hearing->uses[w].role == LINE_COUNTS ||
@@ -293,7 +299,7 @@ static void choose(Hearing *hearing) {
         trial->per_step = true;
     } else if (!timed) {
         g_array_set_size(trial->uses, 0);
-        use(hearing, best_of(hearing, FIELD_BIT(FIELD_ETA), 0));
+        use(hearing, eta);
     }
     if (trial->uses->len == 0 && use_unheard(hearing, FIELD_SAMPLE_RATE)) {
         settle_for(trial, FIELD_SAMPLE_RATE, g_array_index(trial->uses, Use, 0).clue->weight);

@@ -69,13 +69,18 @@ static void count_in_batches(LineReader *reader, Reading *reading) {
         reading->present &= ~FIELD_BIT(FIELD_SAMPLES);
 }
 
+bool opens_other_work(Lexicon lexicon, Span opening) {
+    return lexicon_finds(lexicon, WORD_EVALUATION, opening) ||
+           (lexicon_finds(lexicon, WORD_CHORE, opening) &&
+            !lexicon_finds(lexicon, WORD_TRAINING, opening));
+}
+
 static bool is_evaluation(LineReader *reader, Span opening) {
     uint64_t wording = span_letters_hash(opening);
     if (wording != reader->wording) {
         reader->wording = wording;
         reader->wording_evaluates =
-            !reader->layout.wording_misleads &&
-            lexicon_finds(reader->remarks->lexicon, WORD_EVALUATION, opening);
+            !reader->layout.wording_misleads && opens_other_work(reader->remarks->lexicon, opening);
     }
     return reader->wording_evaluates;
 }

@@ -13,6 +13,9 @@ typedef struct {
     bool wording_misleads; /* every line sounds like validation, say for a logger called "test" */
 } LineLayout;
 
+/* Whether a line that begins so counts a validation, or a chore such as extracting features. */
+bool opens_other_work(Lexicon lexicon, Span opening);
+
 typedef struct LineReader LineReader;
 
 /* Takes the layout's recipe. `remarks` must outlive the reader. `steps_per_epoch` is 0 if the user

@@ -4,7 +4,8 @@
 #include <math.h>
 
 enum {
-    LEAST_EPOCHS = 3 /* fewer coincidences prove nothing */
+    LEAST_EPOCHS = 3, /* fewer coincidences prove nothing */
+    MOST_PHASES = 4   /* so few uncounted lines in each epoch time its training and its tests */
 };
 
 static const double SAME_COUNT = 0.1;
@@ -60,6 +61,33 @@ static void count_in_epochs(Timeline *timeline) {
     timeline->epoch_length = 0;
 }
 
+static bool lines_are_phases(const Timeline *timeline) {
+    const Interval *all = intervals_of(timeline);
+    guint epochs = 0;
+    for (guint i = 1; i < timeline->steps->len; i++)
+        epochs += all[i].epoch > all[i - 1].epoch;
+    return timeline->unit == UNIT_LINE && epochs >= LEAST_EPOCHS &&
+           timeline->steps->len <= MOST_PHASES * (epochs + 1);
+}
+
+static void add_up_phases(Timeline *timeline) {
+    Interval *all = intervals_of(timeline);
+    guint kept = 0;
+    for (guint i = 0; i < timeline->steps->len; i++) {
+        if (kept > 0 && all[i].epoch == all[kept - 1].epoch && !(all[i].flags & STARTS_ATTEMPT)) {
+            all[kept - 1].seconds += all[i].seconds;
+            all[kept - 1].record = all[i].record;
+            all[kept - 1].clock = all[i].clock;
+        } else {
+            all[kept] = all[i];
+            all[kept].step = MAX(all[i].epoch, 0);
+            all[kept++].steps = 1;
+        }
+    }
+    g_array_set_size(timeline->steps, kept);
+    count_in_epochs(timeline);
+}
+
 /* Trainer's "'epoch': 2.5" says how many epochs the steps so far make. */
 static double length_by_fraction(const Timeline *timeline, const Remarks *remarks) {
     const Interval *all = intervals_of(timeline);
@@ -74,6 +102,8 @@ void epochs_settle(Timeline *timeline, const Remarks *remarks, int given_length)
     if ((timeline->unit == UNIT_STEP || timeline->unit == UNIT_LINE) && given_length == 0 &&
         steps_are_epochs(timeline, remarks))
         count_in_epochs(timeline);
+    if (lines_are_phases(timeline))
+        add_up_phases(timeline);
     bool has_epochs = intervals_of(timeline)[timeline->steps->len - 1].epoch != NO_EPOCH;
     int length = given_length > 0 ? given_length : facts_integer(remarks->facts, "steps_per_epoch");
     if (timeline->unit == UNIT_EPOCH) {

@@ -30,8 +30,8 @@ static Fit measure_fit(const Survey *survey, const Format *format, const GPtrArr
         Match match;
         if (!format_match(format, survey->lexicon.matcher, line, &reading, &match))
             continue;
-        bool evaluates = lexicon_finds(survey->lexicon, WORD_EVALUATION,
-                                       span_between(line.start, match.counter_end));
+        bool evaluates =
+            opens_other_work(survey->lexicon, span_between(line.start, match.counter_end));
         *(evaluates ? &fit.evaluation : &fit.training) += kind->count;
         g_ptr_array_add(fit.kinds, kinds->pdata[k]);
     }
@@ -165,6 +165,17 @@ static guint keep_outside(GPtrArray *kinds, guint from, guint to) {
     return lines;
 }
 
+static bool inference_is_better(const Survey *survey, const Fit *fit, bool page_serves) {
+    if (survey->layouts->len == 0)
+        return false;
+    const Recipe *recipe = g_array_index(survey->layouts, LineLayout, 0).recipe;
+    if (!page_serves)
+        return fit->training < LEAST_PAGE_LINES || !recipe->format->throughput_unit;
+    return survey->timed_lines >
+           fit->training +
+               (recipe->evaluates || recipe->lines < LEAST_UNREAD ? fit->evaluation : 0);
+}
+
 static void choose_layouts(Survey *survey, GPtrArray *kinds, const Fit *fit) {
     guint from = G_MAXUINT;
     guint to = 0;
@@ -181,10 +192,7 @@ static void choose_layouts(Survey *survey, GPtrArray *kinds, const Fit *fit) {
     }
     if (!leads || (!survey->forced && keep_outside(kinds, from, to) >= LEAST_UNREAD))
         add_inferred(survey, kinds);
-    bool hardly_inferred = survey->timed_lines <= (serves ? fit->training + fit->evaluation : 0) ||
-                           (!serves && fit->training >= LEAST_PAGE_LINES &&
-                            g_array_index(survey->layouts, LineLayout, 0).format->throughput_unit);
-    if (!leads && fit->format && hardly_inferred)
+    if (!leads && fit->format && !inference_is_better(survey, fit, serves))
         g_array_prepend_val(survey->layouts, page);
 }
 

@@ -98,6 +98,11 @@ static double time_unit(Span text, size_t *length) {
     return 0;
 }
 
+double seconds_in_unit(Span word) {
+    size_t length = 0;
+    return time_unit(word, &length);
+}
+
 static const char *skip_padding(const char *at, const char *end) {
     while (at < end && (*at == ' ' || *at == '"' || *at == '\'' || *at == ','))
         at++;

@@ -34,3 +34,6 @@ bool number_parse(Span text, CommaRole comma, Number *number);
 
 /* The leading number of a table cell, or NAN for "[N/A]", "-" and the like. */
 double number_in_cell(Span cell, CommaRole comma);
+
+/* The seconds in the unit that `word` names, such as "min"; 0 if it names none. */
+double seconds_in_unit(Span word);

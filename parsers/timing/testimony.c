@@ -10,8 +10,9 @@ enum {
     LATE_LINES = 30,
 };
 
-static const double LEAST_FALL = 0.01;  /* of a countdown's size, over half of the log */
-static const double STRAY_SHARE = 0.05; /* of a clock's moves may go back: restarts, ranks */
+static const double LEAST_FALL = 0.01;       /* of a countdown's size, over half of the log */
+static const double LEAST_RAGGED_FALL = 0.5; /* if it often rises on the way */
+static const double STRAY_SHARE = 0.05;      /* of a clock's moves may go back: restarts, ranks */
 
 /* Goes from one number to the next, adding up the steps of the lines between. */
 typedef struct {
@@ -50,8 +51,9 @@ static bool walk_on(Walk *walk) {
 /* The moves of a column from each number to the next. */
 typedef struct {
     guint rises, falls, pairs;
-    GArray *values, *slopes, *places; /* a slope is per step; a place is the steps done */
-    double movement[2];               /* early and late in an epoch */
+    GArray *values, *slopes; /* a slope is per step */
+    GArray *places, *steps;  /* the steps done in the epoch, and in all */
+    double movement[2];      /* early and late in an epoch */
     guint moved[2];
 } Moves;
 
@@ -64,6 +66,7 @@ static void note_move(Moves *moves, const Walk *walk, double spacing) {
     values_add(moves->values, walk->value);
     values_add(moves->slopes, change / walk->steps);
     values_add(moves->places, walk->at->done);
+    values_add(moves->steps, walk->at->step);
     if (line >= EARLY_LINES / 2.0 && (line <= EARLY_LINES || line > LATE_LINES)) {
         moves->movement[line > LATE_LINES] += fabs(change);
         moves->moved[line > LATE_LINES]++;
@@ -71,10 +74,10 @@ static void note_move(Moves *moves, const Walk *walk, double spacing) {
 }
 
 /* Of the moves made between two places. */
-static double slope_between(const Moves *moves, double from, double to) {
+static double slope_between(const Moves *moves, const GArray *places, double from, double to) {
     Mean mean = {0};
     for (guint i = 0; i < moves->slopes->len; i++) {
-        double place = g_array_index(moves->places, double, i);
+        double place = g_array_index(places, double, i);
         if (place >= from && place < to)
             mean_add(&mean, g_array_index(moves->slopes, double, i), 1);
     }
@@ -82,13 +85,14 @@ static double slope_between(const Moves *moves, double from, double to) {
 }
 
 /* A running mean falls too after a slow start, but ever more slowly. */
-static bool falls_evenly(const Moves *moves) {
-    g_autoptr(GArray) places = g_array_copy(moves->places);
-    double middle = quantile_of(places, 0.5);
-    double late = slope_between(moves, middle, INFINITY);
-    double ratio = late / slope_between(moves, quantile_of(places, 0.1), middle);
-    return moves->falls >= LEAST_TICKS && moves->falls > 3 * moves->rises && ratio > 0.5 &&
-           ratio < 2 && -late * middle > LEAST_FALL * quantile_of(moves->values, 0.5);
+static bool falls_evenly(const Moves *moves, GArray *places) {
+    g_autoptr(GArray) sorted = g_array_copy(places);
+    double middle = quantile_of(sorted, 0.5);
+    double late = slope_between(moves, places, middle, INFINITY);
+    double ratio = late / slope_between(moves, places, quantile_of(sorted, 0.1), middle);
+    double fall = -late * middle / quantile_of(moves->values, 0.5);
+    return moves->falls >= LEAST_TICKS && ratio > 0.5 && ratio < 2 &&
+           fall > (moves->falls > 3 * moves->rises ? LEAST_FALL : LEAST_RAGGED_FALL);
 }
 
 /* A clock rises by about its own size divided by the steps so far; a slowing timer, far less. */
@@ -96,7 +100,7 @@ static double growth_of(const Moves *moves) {
     if (moves->falls > STRAY_SHARE * moves->pairs ||
         moves->rises < 2 * STRAY_SHARE * moves->pairs || moves->rises < 2)
         return 0;
-    double slope = fmax(slope_between(moves, 0, INFINITY), 0);
+    double slope = fmax(slope_between(moves, moves->steps, 0, INFINITY), 0);
     return fmax(slope, quantile_of(moves->slopes, 0.5)) * quantile_of(moves->places, 0.5) /
            quantile_of(moves->values, 0.5);
 }
@@ -136,15 +140,19 @@ Behaviour behaviour_of(const Progression *progression, Numbers numbers) {
     g_autoptr(GArray) values = values_new();
     g_autoptr(GArray) slopes = values_new();
     g_autoptr(GArray) places = values_new();
-    Moves moves = {.values = values, .slopes = slopes, .places = places};
+    g_autoptr(GArray) steps = values_new();
+    Moves moves = {.values = values, .slopes = slopes, .places = places, .steps = steps};
+    double change[2] = {0, 0}; /* within epochs, and between them */
     for (Walk walk = walk_start(progression, numbers); walk_on(&walk);) {
+        change[walk.crosses_epoch] += isnan(walk.before) ? 0 : walk.value - walk.before;
         if (!isnan(walk.before) && (behaviour.once_an_epoch || !walk.crosses_epoch))
             note_move(&moves, &walk, behaviour.spacing);
-        if (behaviour.once_an_epoch && places->len > 0)
-            g_array_index(places, double, places->len - 1) = walk.at->step;
     }
     behaviour.constant = moves.pairs >= LEAST_TICKS && moves.rises + moves.falls == 0;
-    behaviour.counts_down = falls_evenly(&moves); /* first, while the moves are still in order */
+    moves.places = behaviour.once_an_epoch ? steps : places;
+    /* First, while the moves are still in order. */
+    behaviour.counts_down = falls_evenly(&moves, moves.places) ||
+                            (change[1] < -change[0] / 2 && falls_evenly(&moves, steps));
     behaviour.growth = growth_of(&moves);
     behaviour.rises = behaviour.growth > 0 && moves.rises > 0.9 * moves.pairs ? moves.rises : 0;
     behaviour.settles = settles(&moves, numbers.quantum);
