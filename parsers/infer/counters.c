@@ -11,8 +11,8 @@ enum {
 static const double RANKS_SHARE =
     0.02; /* of the lines advance, where each of fifty ranks prints one */
 static const double STRAY_FALLS =
-    0.25;                              /* of the rises: restarts, and epochs that no column names */
-static const double EPOCH_FALLS = 0.9; /* of its rises: two jobs may write to one file */
+    0.25; /* of the rises: restarts, and epochs that no column names */
+static const double LEAST_HEADWAY = 0.1; /* of epochs that two jobs write to one file by turns */
 
 /* How a column moves from line to line, as shares of the lines. */
 typedef struct {
@@ -21,6 +21,7 @@ typedef struct {
     double falls_alone; /* while the epoch stays */
     double turns_alone; /* of the epoch's rises, those at which it does not fall */
     double stride;
+    double headway; /* its net rise, as a share of all its movement */
 } Motion;
 
 static Motion motion_of(const Column *column, const Column *epoch, bool backwards) {
@@ -29,6 +30,7 @@ static Motion motion_of(const Column *column, const Column *epoch, bool backward
     double falls = 0;
     double falls_alone = 0;
     double turns = 0;
+    Mean direction = {0};
     double turns_alone = 0;
     for (guint n = 0, before = count; n < count; n++) {
         guint i = backwards ? count - 1 - n : n;
@@ -39,6 +41,7 @@ static Motion motion_of(const Column *column, const Column *epoch, bool backward
             before < count && fabs(column_value(epoch, i) - column_value(epoch, before)) > 0;
         values_add(rises, change > 0 ? change : NAN);
         falls += change < 0;
+        mean_add(&direction, copysign(1, change), fabs(change));
         falls_alone += change < 0 && !turned;
         turns += turned;
         turns_alone += turned && change >= 0;
@@ -54,7 +57,8 @@ static Motion motion_of(const Column *column, const Column *epoch, bool backward
                     regular / MAX(rises->len, 1),
                     falls_alone / pairs,
                     turns > 0 ? turns_alone / turns : NAN,
-                    stride};
+                    stride,
+                    mean_of(direction)};
 }
 
 typedef struct {
@@ -105,9 +109,10 @@ static const Column *named_epoch(const Study *study) {
             label_says(study->lexicon, column, WORD_ASIDE))
             continue;
         Motion motion = motion_of(column, NULL, study->backwards);
-        double score = motion.falls > EPOCH_FALLS * motion.rises && motion.falls > 0.1
-                           ? 0
-                           : 1 + (motion.rises > 0) + column->is_whole / 2.0;
+        double score =
+            motion.falls > motion.rises / 2 && motion.falls > 0.1 && motion.headway < LEAST_HEADWAY
+                ? 0
+                : 1 + (motion.rises > 0) + column->is_whole / 2.0;
         best = score > best_score ? column : best;
         best_score = fmax(score, best_score);
     }

@@ -109,7 +109,7 @@ static double growth_of(const Moves *moves) {
 static bool settles(const Moves *moves, double quantum) {
     double late = moves->movement[1] / moves->moved[1];
     return moves->moved[0] >= 3 && moves->moved[1] >= 10 &&
-           moves->movement[0] / moves->moved[0] > 8 * late &&
+           moves->movement[0] / moves->moved[0] > fmax(8 * late, quantum) &&
            late < fmax(0.003 * quantile_of(moves->values, 0.5), quantum);
 }
 

@@ -1,0 +1,250 @@
+"""Logs that no page describes, one for each way of misreading them. All are simulated: 2,000
+steps of about 0.25 s, in epochs of 500, unless a case says otherwise."""
+import datetime
+import itertools
+import json
+import random
+
+import pytest
+
+import logs
+from conftest import only_run, prose, run, write
+
+PACE, EPOCH = 0.25, 500
+SECONDS = logs.times(2000, pace=PACE)
+CLOCK = [0, *itertools.accumulate(SECONDS)]
+
+
+def lines(line, every=10, after_epoch=lambda epoch: ""):
+    """`line` gets the step in all, the epoch, and the step in that epoch."""
+    text = ""
+    for step in range(every, len(CLOCK), every):
+        epoch, within = divmod(step - 1, EPOCH)
+        text += line(step, epoch + 1, within + 1) + "\n"
+        text += after_epoch(epoch + 1) if step % EPOCH == 0 else ""
+    return text
+
+
+def loss(step):
+    return f"{2 / (1 + step / 300) + random.Random(step).random() / 20:.4f}"
+
+
+def since(step, steps=10):
+    return CLOCK[step] - CLOCK[step - steps]
+
+
+def at(step):
+    return logs.stamp(CLOCK[step])
+
+
+def left(step):
+    return round(CLOCK[step] / step * (len(CLOCK) - step))
+
+
+def validation(epoch):
+    return "".join(f"valid ep {epoch} it {n} loss 0.{n + 100} took 0.0{n % 7 + 2} s\n"
+                   for n in range(1, 200))
+
+
+def shuffled(seed, **record):
+    keys = sorted(record, key=lambda key: random.Random(f"{seed}{key}").random())
+    return json.dumps({key: record[key] for key in keys})
+
+
+def table(heading, row):
+    return heading + "\n" + lines(lambda s, e, i: row(s))
+
+
+def upside_down(text):
+    heading, *rows = text.splitlines()
+    return "\n".join([heading, *reversed(rows)]) + "\n"
+
+
+STEPS = {
+    "more validation lines than training lines": lines(
+        lambda s, e, i: f"train ep {e} it {i} loss {loss(s)} dt {SECONDS[s - 1]:.3f} s",
+        after_epoch=validation),
+    "a page knows only the lines that extract features": lines(
+        lambda s, e, i: f"Epoch: [{e}][{i}/500] Time {SECONDS[s - 1]:.3f} ({CLOCK[s] / s:.3f})",
+        after_epoch=lambda e: "".join(f"Extract: [{n}/90] Time 0.02{n % 9} (0.024)\n"
+                                      for n in range(1, 91))),
+    "two values an epoch": lines(
+        lambda s, e, i: f"{at(s)} [{e}, {i}] loss: {loss(s)}", every=250),
+    "unlabelled pairs": lines(
+        lambda s, e, i: f"{e}/4 {i}/500 loss {loss(s)} time {SECONDS[s - 1]:.3f}"),
+    "a counter in thousands": lines(
+        lambda s, e, i: f"{at(s)} step {(s + 5000) / 1000:.2f}k loss {loss(s)}"),
+    "a counter with a point": table("step,loss,timestamp", lambda s: f"{s}.0,{loss(s)},{at(s)}"),
+    "a quoted counter": table("step,loss,elapsed", lambda s: f'"{s:,}",{loss(s)},{CLOCK[s]:.1f}'),
+    "a counter that runs on across epochs": lines(
+        lambda s, e, i: f"{at(s)} epoch {e} step {s} loss {loss(s)}"),
+    "one line an epoch, with a rate": lines(
+        lambda s, e, i: f"{at(s)} (step={s:07}) loss: {loss(s)}, steps/sec: {1 / PACE:.2f}",
+        every=EPOCH, after_epoch=lambda e: f"{at(e * EPOCH)} Beginning epoch {e + 1}...\n"),
+    "a timer of all the steps, by the clock": lines(
+        lambda s, e, i: f"{at(s)[:19]} it {s} loss {loss(s)} time {since(s):.2f}"),
+    "a timer of all the steps, by the epoch's total": lines(
+        lambda s, e, i: f"epoch {e} it {i} loss {loss(s)} time {since(s):.2f}",
+        after_epoch=lambda e: f"epoch {e} done, epoch time {since(e * EPOCH, EPOCH):.1f} s\n"),
+    "a timer of one step, by the epoch's total": lines(
+        lambda s, e, i: f"epoch {e} it {i} loss {loss(s)} time {SECONDS[s - 1]:.3f}",
+        after_epoch=lambda e: f"epoch {e} done, epoch time {since(e * EPOCH, EPOCH):.1f} s\n"),
+    "a clock that began long before": lines(
+        lambda s, e, i: f"updates={s}, loss={loss(s)}, wall={CLOCK[s] + 9000:.0f}", every=100),
+    "a countdown named time": lines(
+        lambda s, e, i: f"iter {s}/2000 loss {loss(s)} time: {left(s)}s"),
+    "a countdown in parts": lines(
+        lambda s, e, i: f"batch: {s} / 2000  loss: {loss(s)}  hr: 0  min: {left(s) // 60}  "
+                        f"sec: {left(s) % 60}"),
+    "a running mean to two places": lines(
+        lambda s, e, i: f"Epoch: [{e}/4] Iter:[{i}/500], Time: {PACE + 2 / i:.2f}, "
+                        f"Loss: {loss(s)}"),
+    "a constant and a word that holds eta": lines(
+        lambda s, e, i: f"{at(s)} step {s} loss {loss(s)} beta 0.9 timeout 30 theta {s / 7:.1f}"),
+    "a throughput beside a clock": lines(
+        lambda s, e, i: f"{at(s)} step {s} loss {loss(s)} Tokens/sec: {4096 / SECONDS[s - 1]:.0f}"),
+    "a loss named duration": lines(
+        lambda s, e, i: f"--> STEP: {s}\n | > loss_duration: {loss(s)}\n"
+                        f" | > step_time: {SECONDS[s - 1]:.4f}"),
+    "a length of time on its own line": lines(
+        lambda s, e, i: f"iter {s}: loss={loss(s)}"
+        + f"\n{datetime.timedelta(seconds=since(s, 100))}" * (s % 100 == 0)),
+    "a sum of two times": lines(
+        lambda s, e, i: f"step {s} [L1: {loss(s)}] took {since(s) - 0.4:.1f}+0.4s"),
+    "sub-timers alone": lines(
+        lambda s, e, i: f"step {s} loss {loss(s)} load time {SECONDS[s - 1] / 25:.3f} forward time "
+                        f"{SECONDS[s - 1] * 0.46:.3f} backward time {SECONDS[s - 1] / 2:.3f}"),
+    "a block with a figure a line": lines(
+        lambda s, e, i: f"| run/  |  |\n|  iteration | {s} |\n|  elapsed | {CLOCK[s]:.0f} |\n"
+                        f"|  loss | {loss(s)} |\n-----", every=50),
+    "keys in any order": lines(
+        lambda s, e, i: shuffled(s, step=s, loss=float(loss(s)), lr=0.1, elapsed=CLOCK[s])),
+    "a bare NaN": lines(
+        lambda s, e, i: json.dumps(dict(step=s, loss=float("nan" if s > 600 else loss(s)),
+                                        timestamp=1.77e9 + CLOCK[s]))),
+    "Unix time in nanoseconds": table(
+        "step,loss,time", lambda s: f"{s},{loss(s)},{int((1.77e9 + CLOCK[s]) * 1e9)}"),
+    "a spreadsheet's dates": table(
+        "step,loss,date", lambda s: f"{s},{loss(s)},{46000 + CLOCK[s] / 86400:.8f}"),
+    "the newest row first": upside_down(
+        table("step,loss,timestamp", lambda s: f"{s},{loss(s)},{at(s)}")),
+    "a total row": table("step,loss,step_time", lambda s: f"{s},{loss(s)},{SECONDS[s - 1]:.3f}")
+    + f"Total,,{CLOCK[-1]:.1f}\n",
+    "NUL bytes": lines(
+        lambda s, e, i: "\0" * 300 * (s % 700 == 0) + f"{at(s)} step {s} loss {loss(s)}"),
+}
+
+
+@pytest.mark.parametrize("case", STEPS)
+def test_the_step_time_is_found(case):
+    found = only_run(write("a.log", STEPS[case]))
+    assert found["step_seconds"] == pytest.approx(PACE, rel=0.07)
+    assert found["verdict"] != "slow"
+
+
+def epochs(line):
+    return "".join(line(n, 80 + n * 7 % 3) + "\n" for n in range(1, 41))
+
+
+EPOCHS = {
+    "a summary": epochs(lambda n, took: f"Epoch {n} loss {loss(n)} time {took:.1f}s"),
+    "minutes and seconds": epochs(lambda n, took: f"Epoch: {n:02} | Time: 1m {took - 60}s"),
+    "training and its tests": epochs(
+        lambda n, took: f"Epoch: {n}\n TRAIN\n Time: {took - 5}.25\n Loss: {loss(n)}\n"
+                        f" DEV\n Time: 2.{n}\n TEST\n Time: 2.{n + 3}"),
+    "two jobs in one file": epochs(
+        lambda n, took: f"Finish epoch {n + 1}, time elapsed {took}.5\n"
+                        f"Finish epoch {n}, time elapsed {took}.1"),
+    "samples of an unknown batch": epochs(
+        lambda n, took: f"[Epoch {n}]\n" + "\n".join(
+            f"[{k * 1600}/16000]\t[L1: {loss(n * k)}]\t{took / 10 - 0.2:.1f}+0.2s"
+            for k in range(1, 11)) + f"\nEvaluation:\nTotal: 5.{n}s"),
+}
+
+
+@pytest.mark.parametrize("case", EPOCHS)
+def test_the_epoch_time_is_found_and_no_step_is_claimed(case):
+    found = only_run(write("a.log", EPOCHS[case]))
+    assert found["epoch_seconds"] == pytest.approx(81, rel=0.05)
+    assert (found["step_seconds"], found["verdict"]) == (None, "steady")
+
+
+def test_an_epoch_of_stated_length_gives_the_step():
+    log = epochs(lambda n, took: f"Epoch: {n} cost time: {took}.2\n"
+                                 f"Epoch: {n}, Steps: 162 | Train Loss: {loss(n)}")
+    assert only_run(write("a.log", log))["step_seconds"] == pytest.approx(0.5, rel=0.02)
+
+
+def test_two_clocks_confirm_a_reading_and_one_leaves_a_guess():
+    twice = write("a.log", STEPS["a timer of all the steps, by the clock"])
+    once = write("b.log", STEPS["unlabelled pairs"])
+    assert [only_run(log)["reading"] for log in (twice, once)] == ["confirmed", "guessed"]
+    assert "This reading is a guess" in prose(once)[:200]
+    assert "guess" not in prose(twice)
+
+
+def test_a_time_that_could_cover_one_step_or_all_gives_no_totals():
+    log = lines(lambda s, e, i: f"it {s} loss {loss(s)} time {since(s) * (1 + (s > 1000)):.2f}")
+    found = only_run(write("a.log", log))
+    (shift,) = found["findings"]
+    assert (found["wall_seconds"], shift["lost_seconds"]) == (None, None)
+    assert shift["lost_share"] == pytest.approx(1 / 3, abs=0.03)
+
+
+def test_a_throughput_alone_is_read_in_its_own_unit():
+    log = write("a.log", lines(
+        lambda s, e, i: f"step {s} loss {loss(s)} tok/s {4096 / SECONDS[s - 1]:.0f}"))
+    assert only_run(log)["step_seconds"] is None
+    assert "tokens/s" in prose(log)
+
+
+def test_uncounted_lines_are_not_called_steps():
+    log = write("a.log", lines(lambda s, e, i: f"{at(s)} loss {loss(s)}"))
+    assert only_run(log)["step_seconds"] is None
+    assert "per line" in prose(log)
+
+
+def test_a_layout_that_changes_is_followed():
+    log = lines(lambda s, e, i: f"{at(s)} step {s} loss {loss(s)}" if s <= 1000 else
+                f"[train] iteration={s} objective={loss(s)} sec/iter={since(s) / 10:.3f}")
+    assert only_run(write("a.log", log))["wall_seconds"] == pytest.approx(CLOCK[-1], rel=0.03)
+
+
+def test_the_gap_after_a_finished_training_is_not_charged():
+    log = lines(lambda s, e, i: f"{logs.stamp(CLOCK[s] + 5000 * (s > 1000))} step {s} "
+                                f"loss {loss(s)}" + "\nTraining completed" * (s == 1000))
+    found = only_run(write("a.log", log))
+    assert found["findings"] == []
+    assert found["wall_seconds"] == pytest.approx(CLOCK[-1], rel=0.03)
+
+
+def test_a_grid_search_is_no_shift():
+    log = "".join(f"epoch {n} loss {loss(n)} time {width + n % 3 / 10:.1f}s\n"
+                  for width in (10, 20, 40) for n in range(1, 31))
+    assert only_run(write("a.log", log))["verdict"] == "steady"
+
+
+NO_LOGS = {
+    "a server's log": ("no step times", lines(lambda s, e, i: f"{at(s)} GET /item/{s * 7 % 90}")),
+    "a job that died first": ("before its first step", "".join(
+        f"\rLoading checkpoint shards: {n * 25}%|#| {n}/4 [00:0{n}<00:03,  1.00s/it]"
+        for n in range(5)) + "\nRuntimeError: CUDA out of memory.\n"),
+    "losses alone": ("2>&1", lines(lambda s, e, i: f"step {s} loss {loss(s)}")),
+    "Lightning's Rich bar": ("TQDMProgressBar", "GPU available: True (cuda), used: True\n"),
+    "a README": ("a document", "# Tool\n\n## Use\n\nRun it.\n\nIt prints:\n\n```\n"
+                 + "step 1 loss 2.0 time 0.5s\nstep 2 loss 1.9 time 0.6s\n```\n"),
+}
+
+
+@pytest.mark.parametrize("case", NO_LOGS)
+def test_what_times_no_training_is_refused_with_advice(case):
+    advice, text = NO_LOGS[case]
+    message = run(write("a.log", text), status=2).stderr
+    assert advice in message
+    assert "--pattern" not in message
+
+
+@pytest.mark.parametrize("form", ["md", "json", "csv", "html"])
+def test_our_own_output_is_refused(form):
+    output = run("-f", form, write("a.log", logs.timer_log(SECONDS))).stdout
+    assert "a stallscan report" in run(write("b.txt", output), status=2).stderr
