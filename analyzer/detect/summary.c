@@ -20,10 +20,22 @@ static bool holds_evaluation(const GArray *marks, guint *next, const Interval *i
     return heard;
 }
 
-/* Of the intervals that hold only training, if enough do. */
+typedef struct {
+    float pace;
+    int32_t steps;
+} Weighted;
+
+static int by_pace(const void *left, const void *right) {
+    float a = ((const Weighted *)left)->pace;
+    float b = ((const Weighted *)right)->pace;
+    return (a > b) - (a < b);
+}
+
+/* Of the intervals that hold only training, if enough do. Each counts for its steps, since a coarse
+ * clock joins fast steps and leaves slow ones alone. */
 static double median_pace(const Timeline *timeline) {
     guint count = timeline->steps->len;
-    g_autofree double *paces = g_new(double, count);
+    g_autofree Weighted *paces = g_new(Weighted, count);
     guint plain = 0; /* these fill `paces` from its start, and the others from its end */
     for (guint i = 0, mark = 0, mixed = count; i < count; i++) {
         const Interval *interval = &g_array_index(timeline->steps, Interval, i);
@@ -31,12 +43,19 @@ static double median_pace(const Timeline *timeline) {
         bool spans_epochs = interval->flags & (STARTS_EPOCH | STEPS_UNSURE);
         bool is_plain = !(evaluates || spans_epochs) || timeline->unit == UNIT_EPOCH ||
                         interval->flags & (OWN_CLOCK | STARTS_ATTEMPT);
-        paces[is_plain ? plain++ : --mixed] = (float)interval_pace(interval);
+        paces[is_plain ? plain++ : --mixed] =
+            (Weighted){(float)interval_pace(interval), interval->steps};
     }
     if (plain >= LEAST_PLAIN && plain >= count / LEAST_PLAIN_PART)
         count = plain;
-    guint middle = (count - 1) / 2; /* the lower of two, as the slower is often warm-up */
-    return quantile(paces, count, middle ? (double)middle / (count - 1) : 0);
+    qsort(paces, count, sizeof *paces, by_pace);
+    double steps = 0;
+    for (guint i = 0; i < count; i++)
+        steps += paces[i].steps;
+    guint middle = 0; /* the lower of two, as the slower is often warm-up */
+    for (double below = paces[0].steps; below < steps / 2; below += paces[middle].steps)
+        middle++;
+    return paces[middle].pace;
 }
 
 static double known(double amount) {

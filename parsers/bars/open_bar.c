@@ -64,7 +64,9 @@ static bool is_another_closing_frame(const OpenBar *open, const Drawing *drawing
 
 bool open_bar_is_succeeded(const OpenBar *open, const Drawing *drawing, Lexicon lexicon) {
     const Frame *frame = &drawing->frame;
-    if (frame->elapsed + 2 < open->latest.elapsed)
+    bool reopens =
+        open->timing.running_mean && !isnan(open->latest.elapsed) && isnan(frame->elapsed);
+    if (reopens || frame->elapsed + 2 < open->latest.elapsed)
         return true;
     if (frame->count == open->latest.count)
         return is_another_closing_frame(open, drawing, lexicon);
@@ -191,7 +193,7 @@ void open_bar_finish(OpenBar *open, Lexicon lexicon, double misfit[SMOOTHING_COU
     Bar *bar = &open->bar;
     bar->count = open->latest.count;
     bar->last_record = open->latest.record;
-    if (open->timing.rounded_counts)
+    if (open->timing.rounded_counts || open->counts <= SETTLED_COUNTS)
         bar->divisor = 0;
     read_labels(open, lexicon);
     bar->first_interval = intervals->len;

@@ -145,7 +145,7 @@ bool pass_finish(Pass *pass) {
         timeline_free(by_lines);
     }
     g_autoptr(Timeline) timeline = leg.timeline;
-    if (timeline->steps->len == 0)
+    if (timeline->steps->len == 0 || !leg.format)
         return false;
     g_array_unref(timeline->marks);
     timeline->marks = g_array_ref(pass->marks);

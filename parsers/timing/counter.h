@@ -27,7 +27,7 @@ typedef struct {
 } CounterPlan;
 
 /* `may_reset` is false where the counter itself counts epochs. */
-CounterPlan counter_study(const Count *counts, guint count, bool may_reset);
+CounterPlan counter_study(const Count *all, guint all_count, bool may_reset);
 
 /* Where one line lies. */
 typedef struct {

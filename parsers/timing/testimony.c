@@ -10,9 +10,9 @@ enum {
     LATE_LINES = 30,
 };
 
-static const double LEAST_FALL = 0.01;       /* of a countdown's size, over half of the log */
-static const double LEAST_RAGGED_FALL = 0.5; /* if it often rises on the way */
-static const double STRAY_SHARE = 0.05;      /* of a clock's moves may go back: restarts, ranks */
+static const double LEAST_FALL = 0.01;  /* of a countdown's size, over half of the log */
+static const double PLAIN_FALL = 0.5;   /* if it often rises, or starts over with each epoch */
+static const double STRAY_SHARE = 0.05; /* of a clock's moves may go back: restarts, ranks */
 
 /* Goes from one number to the next, adding up the steps of the lines between. */
 typedef struct {
@@ -53,7 +53,8 @@ typedef struct {
     guint rises, falls, pairs;
     GArray *values, *slopes; /* a slope is per step */
     GArray *places, *steps;  /* the steps done in the epoch, and in all */
-    double movement[2];      /* early and late in an epoch */
+    Mean slope;
+    double movement[2]; /* early and late in an epoch */
     guint moved[2];
 } Moves;
 
@@ -65,6 +66,7 @@ static void note_move(Moves *moves, const Walk *walk, double spacing) {
     moves->falls += change < 0;
     values_add(moves->values, walk->value);
     values_add(moves->slopes, change / walk->steps);
+    mean_add(&moves->slope, change / walk->steps, 1);
     values_add(moves->places, walk->at->done);
     values_add(moves->steps, walk->at->step);
     if (line >= EARLY_LINES / 2.0 && (line <= EARLY_LINES || line > LATE_LINES)) {
@@ -73,26 +75,29 @@ static void note_move(Moves *moves, const Walk *walk, double spacing) {
     }
 }
 
-/* Of the moves made between two places. */
-static double slope_between(const Moves *moves, const GArray *places, double from, double to) {
-    Mean mean = {0};
-    for (guint i = 0; i < moves->slopes->len; i++) {
+/* The median of the values whose places lie between two quantiles. */
+static double level_between(const Moves *moves, GArray *places, double from, double to) {
+    g_autoptr(GArray) sorted = g_array_copy(places);
+    g_autoptr(GArray) values = values_new();
+    double first = quantile_of(sorted, from);
+    double last = quantile_of(sorted, to);
+    for (guint i = 0; i < places->len; i++) {
         double place = g_array_index(places, double, i);
-        if (place >= from && place < to)
-            mean_add(&mean, g_array_index(moves->slopes, double, i), 1);
+        if (place >= first && place <= last)
+            values_add(values, g_array_index(moves->values, double, i));
     }
-    return mean_of(mean);
+    return quantile_of(values, 0.5);
 }
 
 /* A running mean falls too after a slow start, but ever more slowly. */
-static bool falls_evenly(const Moves *moves, GArray *places) {
-    g_autoptr(GArray) sorted = g_array_copy(places);
-    double middle = quantile_of(sorted, 0.5);
-    double late = slope_between(moves, places, middle, INFINITY);
-    double ratio = late / slope_between(moves, places, quantile_of(sorted, 0.1), middle);
-    double fall = -late * middle / quantile_of(moves->values, 0.5);
-    return moves->falls >= LEAST_TICKS && ratio > 0.5 && ratio < 2 &&
-           fall > (moves->falls > 3 * moves->rises ? LEAST_FALL : LEAST_RAGGED_FALL);
+static bool falls_evenly(const Moves *moves, GArray *places, double least_fall) {
+    if (moves->falls < LEAST_TICKS || moves->falls < moves->rises)
+        return false;
+    double early = level_between(moves, places, 0.1, 0.4);
+    double middle = level_between(moves, places, 0.4, 0.7);
+    double late = level_between(moves, places, 0.7, 1);
+    double bend = (middle - late) / (early - middle);
+    return bend > 0.5 && bend < 2 && early - late > middle * least_fall;
 }
 
 /* A clock rises by about its own size divided by the steps so far; a slowing timer, far less. */
@@ -100,9 +105,8 @@ static double growth_of(const Moves *moves) {
     if (moves->falls > STRAY_SHARE * moves->pairs ||
         moves->rises < 2 * STRAY_SHARE * moves->pairs || moves->rises < 2)
         return 0;
-    double slope = fmax(slope_between(moves, moves->steps, 0, INFINITY), 0);
-    return fmax(slope, quantile_of(moves->slopes, 0.5)) * quantile_of(moves->places, 0.5) /
-           quantile_of(moves->values, 0.5);
+    return fmax(mean_of(moves->slope), quantile_of(moves->slopes, 0.5)) *
+           quantile_of(moves->places, 0.5) / quantile_of(moves->values, 0.5);
 }
 
 /* A running mean of n steps moves about 1/n as much as the steps do. */
@@ -142,17 +146,16 @@ Behaviour behaviour_of(const Progression *progression, Numbers numbers) {
     g_autoptr(GArray) places = values_new();
     g_autoptr(GArray) steps = values_new();
     Moves moves = {.values = values, .slopes = slopes, .places = places, .steps = steps};
-    double change[2] = {0, 0}; /* within epochs, and between them */
     for (Walk walk = walk_start(progression, numbers); walk_on(&walk);) {
-        change[walk.crosses_epoch] += isnan(walk.before) ? 0 : walk.value - walk.before;
         if (!isnan(walk.before) && (behaviour.once_an_epoch || !walk.crosses_epoch))
             note_move(&moves, &walk, behaviour.spacing);
     }
     behaviour.constant = moves.pairs >= LEAST_TICKS && moves.rises + moves.falls == 0;
     moves.places = behaviour.once_an_epoch ? steps : places;
     /* First, while the moves are still in order. */
-    behaviour.counts_down = falls_evenly(&moves, moves.places) ||
-                            (change[1] < -change[0] / 2 && falls_evenly(&moves, steps));
+    behaviour.counts_down =
+        falls_evenly(&moves, moves.places, PLAIN_FALL) ||
+        falls_evenly(&moves, steps, moves.falls > 3 * moves.rises ? LEAST_FALL : PLAIN_FALL);
     behaviour.growth = growth_of(&moves);
     behaviour.rises = behaviour.growth > 0 && moves.rises > 0.9 * moves.pairs ? moves.rises : 0;
     behaviour.settles = settles(&moves, numbers.quantum);

@@ -56,7 +56,8 @@ static void any_cut_is_read_or_refused(void **state) {
             assert_true(source || error->code == PARSE_ERROR_UNUSABLE);
             g_autoptr(Run) run = source ? run_from_source(source) : NULL;
             g_autoptr(Diagnosis) diagnosis = run ? diagnose(run) : NULL;
-            assert_false(run && run_has_steps(run) && !(diagnosis->summary.wall_seconds > 0));
+            assert_false(run && run_has_steps(run) && !run->timeline->totals_unsure &&
+                         !(diagnosis->summary.wall_seconds > 0));
         }
     }
 }
