@@ -10,9 +10,7 @@ enum {
     QUOTED_EACH_SIDE = 2 /* lines: enough to show the pace around a pattern's focus */
 };
 
-static void run_detectors(Series *series, Diagnosis *diagnosis) {
-    detect_spikes(series);
-    g_autoptr(Ledger) ledger = ledger_open(series);
+static void detect_patterns_of_pace(Series *series, Ledger *ledger, Diagnosis *diagnosis) {
     detect_announced(series, ledger);
     const Pattern *loader = detect_periodic(series, ledger);
     detect_boundary(series, ledger, loader);
@@ -25,6 +23,14 @@ static void run_detectors(Series *series, Diagnosis *diagnosis) {
     detect_untimed(series, ledger);
     detect_stalls(series, ledger);
     detect_rank_straggler(series, ledger);
+}
+
+static void run_detectors(Series *series, Diagnosis *diagnosis) {
+    detect_spikes(series);
+    g_autoptr(Ledger) ledger = ledger_open(series);
+    if (series->timeline->basis !=
+        BASIS_ETA) /* an ETA is smoothed in some way that we cannot know */
+        detect_patterns_of_pace(series, ledger, diagnosis);
     detect_hang(series, ledger);
     detect_messages(series);
     ledger_close(ledger, diagnosis->budget, &diagnosis->summary);

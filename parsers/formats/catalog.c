@@ -101,7 +101,7 @@ int lexicon_number(Lexicon lexicon, Word word, Span text) {
 }
 
 bool lexicon_stamp(Lexicon lexicon, Span line, Stamp *stamp) {
-    const ptrdiff_t longest_label = 15;
+    const ptrdiff_t longest_label = 40;
     for (Span rest = line; stamp_find(rest, stamp);
          rest = span_between(span_end(stamp->text), span_end(line))) {
         const char *end = stamp->text.start;

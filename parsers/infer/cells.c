@@ -71,7 +71,8 @@ static Span unit_after(const char *digits_end, const char *end) {
     bool labels_the_next = start > digits_end && at < end &&
                            (*at == ':' || *at == '=' || *at == '_' ||
                             (*at == ' ' && (is_digit(at[1]) || at[1] == ':' || at[1] == '=')));
-    return span_between(start, labels_the_next ? start : at);
+    bool leads_to_total = *start == '/' && !is_wordy(at[-1]);
+    return span_between(start, labels_the_next || leads_to_total ? start : at);
 }
 
 static uint64_t key_for(const Scan *scan, const Cell *cell) {

@@ -128,8 +128,28 @@ static const Column *paired_epoch(const Study *study, guint step) {
             continue;
         Motion own = motion_of(column, NULL, study->backwards);
         Motion pair = motion_of(column_at(study, step), column, study->backwards);
-        if (own.stride == 1 && pair.turns_alone < 0.1 && pair.falls_alone <= pair.falls / 4)
+        bool turns_with_it =
+            own.stride == 1 && pair.turns_alone < 0.1 && pair.falls_alone <= pair.falls / 4;
+        /* Lines that come less often than epochs fall anywhere in them. */
+        bool outruns_it =
+            total_of(study, step) && pair.falls > 0.1 && pair.falls_alone == 0 && own.falls == 0;
+        if (turns_with_it || outruns_it)
             return column;
+    }
+    return NULL;
+}
+
+/* How two counters nest shows the epoch, whatever it is called. */
+static const Column *nested_epoch(const Study *study) {
+    for (guint c = 1; column_at(study, c); c++) {
+        const Column *column = column_at(study, c);
+        if (!is_number(study, column) || !column->is_whole || column->joint == '/')
+            continue;
+        Motion motion = motion_of(column, NULL, study->backwards);
+        bool counts = motion.rises > 0.3 && (motion.regular > 0.6 || total_of(study, c));
+        const Column *epoch = counts ? paired_epoch(study, c) : NULL;
+        if (epoch)
+            return epoch;
     }
     return NULL;
 }
@@ -167,7 +187,6 @@ static double as_counter(const Study *study, guint c, const Column *epoch, Count
         label_says(study->lexicon, column, WORD_ASIDE))
         return 0;
     const Column *total = total_of(study, c);
-    epoch = epoch ? epoch : paired_epoch(study, c);
     Motion motion = motion_of(column, epoch, study->backwards);
     *counters = (Counters){column, total, epoch, UNIT_STEP, false, study->backwards};
     counters->unit = unit_counted(study, c, total, motion.stride, &counters->named);
@@ -191,6 +210,7 @@ static double as_counter(const Study *study, guint c, const Column *epoch, Count
 
 static double best_counter(const Study *study, Counters *best) {
     const Column *epoch = named_epoch(study);
+    epoch = epoch ? epoch : nested_epoch(study);
     double best_score = 0;
     *best = (Counters){.epoch = epoch, .unit = UNIT_LINE, .newest_first = study->backwards};
     for (guint c = 0; column_at(study, c); c++) {

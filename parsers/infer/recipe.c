@@ -52,8 +52,7 @@ static void describe(GString *title, const char *what, const Column *column) {
     if (!column)
         return;
     g_autofree char *label = span_to_text(
-        span_of(*column->label || !strchr(column->unit, '/') || !column->unit[1] ? column->label
-                                                                                 : column->unit));
+        span_of(*column->label || !strchr(column->unit, '/') ? column->label : column->unit));
     g_strstrip(g_strdelimit(label, "\"':=[]()`#|{}", ' '));
     g_string_append_printf(title, "%s%s from ", title->len ? ", " : "", what);
     g_string_append_printf(title,

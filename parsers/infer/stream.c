@@ -58,7 +58,8 @@ static bool evaluates(Lexicon lexicon, Span line, const Cells *cells, const Head
             end = span_end(cell->label);
     }
     return lexicon_finds(lexicon, WORD_EVALUATING, span_between(line.start, end)) &&
-           !lexicon_finds(lexicon, WORD_TRAIN, line);
+           !lexicon_finds(lexicon, WORD_TRAIN, /* before it, that may be the logger's name */
+                          span_between(matcher_group(lexicon.matcher, 0).start, span_end(line)));
 }
 
 /* False for a kind with no number and no timestamp. */

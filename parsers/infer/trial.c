@@ -225,6 +225,9 @@ static void use(Hearing *hearing, int w) {
     trial->per_step |= witness->claim == FIELD_LAST || witness->claim == FIELD_WINDOW ||
                        witness->claim == FIELD_RATE;
     trial->whole_epochs &= !trial->per_step;
+    if (chosen.clue->of_epoch && witness->meaning == FIELD_INTERVAL && trial->epoch_length == 0 &&
+        trial->counters.unit == UNIT_STEP)
+        trial->epoch_length = witness->behaviour.spacing;
     if (trial->uses->len == 1) {
         trial->intervals = witness->pace.intervals;
         trial->belief = witness->belief;

@@ -37,14 +37,18 @@ void remarks_mark(Remarks *remarks, const char *name, const Record *record) {
     add_mark(remarks, name, false, record);
 }
 
+static void note_restart(Remarks *remarks) {
+    remarks->restarts++;
+    remarks->launch.kind = CLOCK_NONE;
+}
+
 static void act_on(Remarks *remarks, const Cue *cue, const Record *record) {
     if (cue->kind == CUE_FACT) {
         facts_add(remarks->facts, cue->name,
                   cue->value ? span_of(cue->value) : matcher_group(remarks->lexicon.matcher, 1),
                   record->line);
     } else if (strcmp(cue->name, "restart") == 0) {
-        remarks->restarts++;
-        remarks->launch.kind = CLOCK_NONE;
+        note_restart(remarks);
     } else {
         add_mark(remarks, cue->name, cue->kind == CUE_MESSAGE, record);
     }
@@ -96,8 +100,29 @@ static uint64_t try_cues(Remarks *remarks, const Record *record, uint64_t candid
     return fitted;
 }
 
+/* The lines that opened the log, all but one of them again between two steps, are a restart. */
+static void listen_for_banner(Remarks *remarks, uint64_t wording) {
+    unsigned line = 0;
+    while (line < remarks->banner.count && remarks->banner.wordings[line] != wording)
+        line++;
+    if (remarks->last_step_record == 0) {
+        if (line == remarks->banner.count && line < BANNER_LINES)
+            remarks->banner.wordings[remarks->banner.count++] = wording;
+        return;
+    }
+    if (line == remarks->banner.count)
+        return;
+    unsigned heard = remarks->banner.since == remarks->last_step_record ? remarks->banner.heard : 0;
+    remarks->banner.since = remarks->last_step_record;
+    remarks->banner.heard = heard | 1U << line;
+    if (remarks->banner.heard != heard &&
+        __builtin_popcount(remarks->banner.heard) == BANNER_LINES - 1)
+        note_restart(remarks);
+}
+
 void remarks_hear(Remarks *remarks, const Record *record) {
     uint64_t wording = span_letters_hash(span_head(record->text, LIMIT_MATCHED_BYTES));
+    listen_for_banner(remarks, wording);
     size_t slot = wording % REMARK_CACHE_SLOTS;
     bool known = remarks->cache[slot].wording == wording;
     uint64_t candidates = known ? remarks->cache[slot].cues : UINT64_MAX;

@@ -7,7 +7,8 @@
 #include "parsers/model/timeline.h"
 
 enum {
-    REMARK_CACHE_SLOTS = 256
+    REMARK_CACHE_SLOTS = 256,
+    BANNER_LINES = 8
 };
 
 typedef struct {
@@ -22,6 +23,12 @@ typedef struct {
     unsigned restarts; /* how many lines so far showed the job starting */
     Stamp launch;      /* the first timestamp since the job last started; its text is not kept */
     uint32_t last_step_record;
+    struct {
+        uint64_t wordings[BANNER_LINES]; /* the first different ones, before any step */
+        unsigned count;
+        unsigned heard; /* a bit for each that has come again */
+        uint32_t since; /* this step's record */
+    } banner;
     struct {
         uint64_t wording; /* lines worded alike fit the same cues, so only those are tried again */
         uint64_t cues;

@@ -66,8 +66,8 @@ static bool absorb(Leg *whole, Leg *other) {
 
 static double weight_of(const Leg *leg, guint place) {
     const double page_or_best =
-        4; /* the survey's order already weighs much that a count does not */
-    return (place == 0 ? page_or_best : 1) * leg->timeline->steps->len;
+        4; /* the survey's order already weighs much that the time does not */
+    return (place == 0 ? page_or_best : 1) * intervals_total_seconds(leg->timeline->steps);
 }
 
 Leg legs_join(GArray *legs) {

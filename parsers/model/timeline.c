@@ -37,13 +37,20 @@ static bool too_coarse(const Interval *interval) {
            !(interval->flags & STEPS_UNSURE);
 }
 
+/* Then joining them would blur a stall that even the coarse clock shows. */
+static bool is_plainly_slower(const Interval *next, const Interval *last) {
+    return last->seconds >= 2 * last->resolution &&
+           (next->seconds - next->resolution) / (float)next->steps >
+               2 * (last->seconds + last->resolution) / (float)last->steps;
+}
+
 void intervals_add_difference(GArray *intervals, const Interval *next) {
     Interval *last =
         intervals->len ? &g_array_index(intervals, Interval, intervals->len - 1) : NULL;
     bool adjacent = last && !(next->flags & (STARTS_ATTEMPT | STARTS_EPOCH)) &&
                     (int64_t)last->step + next->steps == next->step &&
                     last->steps < LIMIT_COUNTER - next->steps;
-    if (!adjacent || !too_coarse(last)) {
+    if (!adjacent || !too_coarse(last) || is_plainly_slower(next, last)) {
         g_array_append_vals(intervals, next, 1);
         return;
     }

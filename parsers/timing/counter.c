@@ -37,9 +37,12 @@ static Move classify(const Counter *counter, const Count *count) {
     if (advance > 0)
         return count->quantum > 1 && advance < LEAST_QUANTA * count->quantum ? MOVE_REPEAT
                                                                              : MOVE_ON;
-    if (advance == 0 || (-advance <= 2 * plan->stride && count->step > plan->stride))
-        return MOVE_REPEAT; /* ranks that share a file print a little out of step */
     bool ends_epoch = plan->resets && last->step + plan->stride >= NEAR_ITS_PEAK * plan->peak;
+    /* Ranks that share a file print a little out of step. */
+    bool lags = -advance <= 2 * plan->stride && count->step > plan->stride &&
+                !(ends_epoch && count->step == plan->trough);
+    if (advance == 0 || lags)
+        return MOVE_REPEAT;
     return ends_epoch && (count->hearsay || isnan(count->epoch)) ? MOVE_EPOCH_RESETS : MOVE_RESTART;
 }
 

@@ -21,7 +21,7 @@ typedef struct {
     bool runs_on;        /* it has been seen not to */
     bool evenly_spaced;  /* so a rounded value can be made exact */
     double stride;       /* the usual steps from one line to the next */
-    double peak;         /* where it usually starts over */
+    double peak, trough; /* where it usually starts over, and from where */
     double epoch_length; /* in steps, where the log gives it to a tenth; else 0 */
     double side_total;   /* of a shorter sweep that alternates with the training, or NAN */
 } CounterPlan;

@@ -61,6 +61,7 @@ static bool is_evenly_spaced(const Count *counts, guint count, double stride) {
 
 static void study_epochs(CounterPlan *plan, const Count *counts, guint count) {
     g_autoptr(GArray) peaks = values_new();
+    g_autoptr(GArray) troughs = values_new();
     g_autoptr(GArray) totals = values_new();
     guint turns = 0; /* of the epoch, with the counter rising */
     double last_peak = NAN;
@@ -78,6 +79,7 @@ static void study_epochs(CounterPlan *plan, const Count *counts, guint count) {
             before->step + plan->stride >= before->total) {
             values_add(peaks, before->step + plan->zero_based);
             values_add(totals, before->total);
+            values_add(troughs, counts[i].step);
         }
         last_peak = before->step;
     }
@@ -85,6 +87,7 @@ static void study_epochs(CounterPlan *plan, const Count *counts, guint count) {
     plan->runs_on = !plan->resets && turns >= LEAST_TURNS_TO_RUN_ON;
     plan->has_epochs |= plan->resets;
     plan->peak = quantile_of(peaks, 0.5);
+    plan->trough = quantile_of(troughs, 0.5);
     double total = quantile_of(totals, 0.5);
     bool reached =
         total >= plan->peak - 1 && (peaks->len < 2 || total <= plan->peak + 2 * plan->stride);

@@ -221,7 +221,7 @@ void jury_hear(const Progression *progression, Witness *witnesses, guint count) 
         const Meaning *stamps = &meanings[w].at[0];
         if (witnesses[w].claim != FIELD_CLOCK || meanings[w].count == 0)
             continue;
-        if (is_stamped_late(&jury, &witnesses[w], stamps))
+        if (witnesses[w].behaviour.wanders || is_stamped_late(&jury, &witnesses[w], stamps))
             meanings[w].count = 0;
         else if (witnesses[w].behaviour.count * 2 > progression->count)
             jury.most_pace = AGREEMENT * AGREEMENT * fmax(stamps->pace.usual, stamps->pace.mean);

@@ -151,6 +151,7 @@ Behaviour behaviour_of(const Progression *progression, Numbers numbers) {
             note_move(&moves, &walk, behaviour.spacing);
     }
     behaviour.constant = moves.pairs >= LEAST_TICKS && moves.rises + moves.falls == 0;
+    behaviour.wanders = moves.falls >= LEAST_TICKS && moves.falls * 2 > moves.rises;
     moves.places = behaviour.once_an_epoch ? steps : places;
     /* First, while the moves are still in order. */
     behaviour.counts_down =

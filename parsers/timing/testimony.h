@@ -23,6 +23,7 @@ typedef struct {
     double spacing; /* the usual steps from one to the next */
     bool once_an_epoch;
     bool constant;
+    bool wanders;  /* they fall about as often as they rise, as no clock does */
     double growth; /* 1 if they grow in proportion to the steps, as a clock does; 0 if they fall */
     guint rises;   /* if they do nothing else, as a clock that started long before; else 0 */
     bool counts_down;  /* they fall in a straight line, as the time left does */

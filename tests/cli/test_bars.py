@@ -188,3 +188,11 @@ def test_a_full_frame_need_not_be_the_closing_one(count):
 def test_a_job_that_died_while_it_prepared_is_refused():
     run(write("a.log", bar(8, 4, "Loading checkpoint shards: ") + closed(2, 0.003)
               + bar(900, 0.01, "Map: ") + "Traceback (most recent call last):\n"), status=2)
+
+
+@pytest.mark.parametrize("last_frame", ["40/41 [====>.]", "41/41 [======]"])
+def test_keras_epochs_that_keep_only_their_last_frames(last_frame):
+    log = "Epoch 1/9\n12/4100 [......] - ETA: 1:38 - loss: 2.0\nbatch_size=8\n" + "".join(
+        f"Epoch {n}/30\n{last_frame} - ETA: 0s - loss: 0.5\nEpoch {n}: val_acc did not improve\n"
+        "41/41 [======] - 1s 24ms/step - loss: 0.5 - val_loss: 0.6\n" for n in range(1, 31))
+    assert only_run(write("a.log", log))["step_seconds"] == pytest.approx(0.024, rel=0.05)

@@ -72,6 +72,20 @@ STEPS = {
         lambda s, e, i: f"{at(s)} [{e}, {i}] loss: {loss(s)}", every=250),
     "unlabelled pairs": lines(
         lambda s, e, i: f"{e}/4 {i}/500 loss {loss(s)} time {SECONDS[s - 1]:.3f}"),
+    "an epoch that is called an iteration": lines(
+        lambda s, e, i: f"{at(s)} Epoch and iter {e} {i} Loss {loss(s)}"),
+    "lines rarer than epochs": lines(
+        lambda s, e, i: f"{at(s)} iteration:{s // 29 + 1} step:{s % 29}/29, loss: {loss(s)}",
+        every=100),
+    "a bare count of a total": lines(
+        lambda s, e, i: f"({i}/500) Batch: {SECONDS[s - 1]:.3f}s | Loss: {loss(s)}", every=125),
+    "an epoch's length of time, written as a clock": lines(
+        lambda s, e, i: f"Iteration: {s:07}, Loss : {loss(s)}" + (s % 200 == 0)
+        * f"\nTime Elapsed for This Epoch: 00:00:{since(s, 200):02.0f}"),
+    "a logger that is named train": lines(
+        lambda s, e, i: f"{at(s)} train: INFO - step {s} loss {loss(s)}", every=100,
+        after_epoch=lambda e: "".join(f"{logs.stamp(CLOCK[e * EPOCH] + n / 100)} train: INFO - "
+                                      f"Test: step {n} loss 0.{n}\n" for n in range(1, 60))),
     "a counter in thousands": lines(
         lambda s, e, i: f"{at(s)} step {(s + 5000) / 1000:.2f}k loss {loss(s)}"),
     "a counter with a point": table("step,loss,timestamp", lambda s: f"{s}.0,{loss(s)},{at(s)}"),
@@ -216,6 +230,13 @@ def test_the_gap_after_a_finished_training_is_not_charged():
     found = only_run(write("a.log", log))
     assert found["findings"] == []
     assert found["wall_seconds"] == pytest.approx(CLOCK[-1], rel=0.03)
+
+
+def test_a_banner_that_repeats_is_a_restart():
+    banner = "".join(f"{word}: on\n" for word in "amp ema crop flip mixup jitter blur tta".split())
+    log = lines(lambda s, e, i: banner * (s in (10, 1010))
+                + f"{logs.stamp(CLOCK[s] + 5000 * (s > 1000))} step {s} loss {loss(s)}")
+    assert only_run(write("a.log", log))["wall_seconds"] == pytest.approx(CLOCK[-1], rel=0.03)
 
 
 def test_a_grid_search_is_no_shift():
