@@ -52,7 +52,10 @@ static bool is_another_closing_frame(const OpenBar *open, const Drawing *drawing
     if (lexicon_finds(lexicon, WORD_EVALUATION, drawing->before) !=
         lexicon_finds(lexicon, WORD_EVALUATION, before))
         return true;
-    if (open->counts > 1)
+    bool closed_alike =
+        open->timing.running_mean && !isnan(open->latest.elapsed) &&
+        span_contains(label_span(&open->after), "val_") == span_contains(drawing->after, "val_");
+    if (open->counts > 1 && !closed_alike)
         return false;
     int epoch = lexicon_number(lexicon, WORD_EPOCH_NUMBER, drawing->before);
     if (epoch != NO_EPOCH)

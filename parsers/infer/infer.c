@@ -149,6 +149,21 @@ static bool may_mark_progress(const Evidence *evidence, const Stream *stream, Co
     return counters.unit != UNIT_LINE;
 }
 
+/* An unnamed counter that ticks once in each epoch of another counts those epochs. */
+static void demote_epochs_in_disguise(GArray *candidates) {
+    Candidate *all = (Candidate *)candidates->data;
+    for (guint c = 0; c < candidates->len; c++) {
+        const Trial *trial = &all[c].trial;
+        bool is_bare =
+            trial->counters.unit == UNIT_STEP && !trial->counters.named && !trial->epochs;
+        for (guint other = 0; is_bare && other < candidates->len; other++) {
+            if (all[other].score > 0 && all[other].trial.whole_epochs &&
+                ABS((int)all[other].trial.epochs - (int)trial->lines) <= 1)
+                all[c].score = fmin(all[c].score, all[other].score / 2);
+        }
+    }
+}
+
 static GArray *try_streams(const Evidence *evidence, guint all_rows) {
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     g_array_set_clear_func(candidates, candidate_clear);
@@ -173,6 +188,7 @@ static GArray *try_streams(const Evidence *evidence, guint all_rows) {
             g_array_append_val(candidates, candidate);
         }
     }
+    demote_epochs_in_disguise(candidates);
     g_array_sort(candidates, best_first);
     return candidates;
 }

@@ -70,6 +70,7 @@ static void follow_counter(Hearing *hearing) {
         Position position;
         guint row = trial->counters.newest_first ? stream->rows->len - 1 - n : n;
         if (counter_follow(&counter, counts[n], &position)) {
+            trial->epochs += position.flags & STARTS_EPOCH && position.epoch != NO_EPOCH;
             g_array_append_val(hearing->positions, position);
             g_array_append_val(hearing->rows, row);
         }

@@ -34,6 +34,7 @@ typedef struct {
     Counters counters;
     GArray *uses;      /* of Use; empty if nothing times it */
     guint lines;       /* that advance the counter */
+    guint epochs;      /* that those lines lie in; 0 if they show none */
     guint intervals;   /* that the best clock or timer gives */
     double belief;     /* in that one */
     Field timed_by;    /* its meaning; FIELD_SAMPLE_RATE for a mere throughput */

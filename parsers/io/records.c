@@ -5,6 +5,7 @@
 #include "parsers/base/limits.h"
 
 #define ESCAPE '\x1B'
+#define CURSOR_UP "\x1B[A"
 
 enum {
     LOOKAHEAD = 2 /* the bytes after a record that tell a line end from a redrawing */
@@ -67,7 +68,11 @@ static void skip_separators(Records *records) {
 static char *find_separator(char *start, bool *has_escapes) {
     char *end = start + strcspn(start, "\n\r\b\x1B");
     *has_escapes = *end == ESCAPE;
-    return *has_escapes ? end + strcspn(end, "\n\r\b") : end;
+    if (!*has_escapes)
+        return end;
+    size_t rest = strcspn(end, "\n\r\b");
+    char *up = g_strstr_len(end, (gssize)rest, CURSOR_UP); /* what follows is on another line */
+    return up ? up + strlen(CURSOR_UP) : end + rest;
 }
 
 static bool emit(Records *records, char *start, const char *end, bool has_escapes, GError **error) {

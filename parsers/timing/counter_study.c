@@ -83,7 +83,9 @@ static void study_epochs(CounterPlan *plan, const Count *counts, guint count) {
         }
         last_peak = before->step;
     }
-    plan->resets = peaks->len > 0 && (peaks->len >= turns || counts[count - 1].hearsay);
+    /* Lines that are rarer than epochs may rise across them by chance. */
+    bool falls_often = peaks->len >= (totals->len > 1 ? turns / 4 : turns);
+    plan->resets = peaks->len > 0 && (falls_often || counts[count - 1].hearsay);
     plan->runs_on = !plan->resets && turns >= LEAST_TURNS_TO_RUN_ON;
     plan->has_epochs |= plan->resets;
     plan->peak = quantile_of(peaks, 0.5);

@@ -132,10 +132,14 @@ static bool times_whole_epochs(const Timekeeper *keeper, const Reading *timed,
     const unsigned whole =
         FIELD_BIT(FIELD_INTERVAL) | FIELD_BIT(FIELD_ELAPSED) | FIELD_BIT(FIELD_CLOCK);
     guint opening = 0;
-    for (guint i = 0; i < count; i++)
-        opening += positions[i].flags & STARTS_EPOCH && positions[i].epoch != NO_EPOCH &&
+    guint placed = 0; /* at a known step that is not the one at which the line before stood */
+    for (guint i = 0; i < count; i++) {
+        const Position *at = &positions[i];
+        opening += at->flags & STARTS_EPOCH && at->epoch != NO_EPOCH &&
                    !(timed[i].present & FIELDS_OF_TIME & ~whole);
-    return count >= LEAST_EPOCHS && opening + 1 >= count &&
+        placed += i > 0 && !isnan(at->remaining) && at->epoch_step != at[-1].epoch_step;
+    }
+    return count >= LEAST_EPOCHS && opening + 1 >= count && placed * 2 < count &&
            (count * 2 <= lines || keeper->counter.plan.resets);
 }
 

@@ -86,6 +86,8 @@ STEPS = {
         lambda s, e, i: f"{at(s)} train: INFO - step {s} loss {loss(s)}", every=100,
         after_epoch=lambda e: "".join(f"{logs.stamp(CLOCK[e * EPOCH] + n / 100)} train: INFO - "
                                       f"Test: step {n} loss 0.{n}\n" for n in range(1, 60))),
+    "lines printed onto an inner bar": lines(
+        lambda s, e, i: f"\rValidation: | | 0/? [00:00<?, ?it/s]\x1b[A{at(s)} step {s} loss 0.5"),
     "a counter in thousands": lines(
         lambda s, e, i: f"{at(s)} step {(s + 5000) / 1000:.2f}k loss {loss(s)}"),
     "a counter with a point": table("step,loss,timestamp", lambda s: f"{s}.0,{loss(s)},{at(s)}"),
