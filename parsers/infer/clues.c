@@ -82,11 +82,13 @@ static bool as_time(Lexicon lexicon, Clue *clue, bool line_has_times) {
     bool is_eta = either_says(lexicon, column, WORD_ETA);
     bool is_time = column->is_duration || label_says(lexicon, column, WORD_DURATION) ||
                    (is_eta && !column->is_whole) ||
-                   (part != NO_FIELD && line_has_times && !column->is_whole);
+                   (clue->mean && label_says(lexicon, column, WORD_PER_STEP)) ||
+                   (part != NO_FIELD && (line_has_times || clue->mean) && !column->is_whole);
     if (!is_time || label_says(lexicon, column, WORD_NOT_DURATION) ||
         (!column->is_duration && (column->quanta || unit_says(lexicon, column, WORD_NOT_DURATION))))
         return false;
-    bool per_step = either_says(lexicon, column, WORD_PER_STEP);
+    bool per_step = either_says(lexicon, column, WORD_PER_STEP) ||
+                    (clue->mean && label_says(lexicon, column, WORD_PLAIN_TIME));
     bool is_mean = strchr(column->unit, '/') || strchr(column->label, '/') ||
                    label_says(lexicon, column, WORD_AVERAGE);
     bool spans = label_says(lexicon, column, WORD_INTERVAL) ||
@@ -123,24 +125,29 @@ static double weight_of_line(Lexicon lexicon, const Clue *clue) {
                                                                     : ON_A_LINE_APART;
 }
 
+/* "0.11 (0.12)": a meter's last value and its mean. */
+static const Column *mean_after(const Stream *stream, guint c) {
+    const Column *column = stream->columns->pdata[c];
+    const Column *next = c + 1 < stream->columns->len ? stream->columns->pdata[c + 1] : NULL;
+    return next && next->joint == '(' && !*next->label && !next->is_whole && !column->is_whole &&
+                   !strchr(next->unit, '/') && next->is_duration == column->is_duration
+               ? next
+               : NULL;
+}
+
 static void add_clues(Lexicon lexicon, const Stream *stream, GArray *clues) {
     bool has_times = lexicon_finds(
         lexicon, WORD_ANY_TIME, stream->heading ? span_of(stream->heading->text) : stream->example);
     for (guint c = 0; c < stream->columns->len; c++) {
         const Column *column = stream->columns->pdata[c];
-        const Column *next = c + 1 < stream->columns->len ? stream->columns->pdata[c + 1] : NULL;
-        Clue clue = {.stream = stream, .column = column, .weight = 1};
+        Clue clue = {
+            .stream = stream, .column = column, .mean = mean_after(stream, c), .weight = 1};
         if (column->count == 0 || !(as_clock(lexicon, &clue) || as_rate(lexicon, &clue) ||
                                     as_time(lexicon, &clue, has_times)))
             continue;
         if (clue.claim != FIELD_CLOCK)
             clue.weight *= weight_of_line(lexicon, &clue);
-        if (clue.claim != FIELD_CLOCK && next && next->joint == '(' && !*next->label &&
-            !next->is_whole && !strchr(next->unit, '/') &&
-            next->is_duration == column->is_duration) {
-            clue.mean = next;
-            c++;
-        }
+        c += clue.claim != FIELD_CLOCK && clue.mean;
         g_array_append_val(clues, clue);
     }
 }

@@ -13,8 +13,8 @@ enum {
 /* How surely the lines are the training's. */
 static const double LEARNS = 1;
 static const double LEARNS_NEARBY = 0.8;
-static const double ONLY_NAMED = 0.4;
-static const double EVALUATES = 0.08; /* a factor: such lines serve only where nothing else does */
+static const double ONLY_NAMED = 0.25;
+static const double EVALUATES = 0.04; /* a factor: such lines serve only where nothing else does */
 
 static const double FINENESS = 0.25; /* the power of the intervals by which a reading gains */
 
@@ -132,7 +132,8 @@ static double worth_of(const Trial *trial) {
         worth /= 50;
     if (trial->timed_by == FIELD_ETA)
         worth /= 10;
-    return worth * fmin(trial->belief, 1.3) * pow(trial->intervals, FINENESS);
+    return worth * fmin(trial->belief, 1.3) * pow(trial->intervals, FINENESS) *
+           fmin((double)trial->intervals / LEAST_FURTHER, 1);
 }
 
 static int best_first(gconstpointer left, gconstpointer right) {
@@ -184,7 +185,7 @@ static GArray *try_streams(const Evidence *evidence, guint all_rows) {
                                  (stream->evaluates ? EVALUATES : 1);
             double span = (last_row(stream) - first_row(stream) + 1.0) *
                           (candidate.trial.lines + 1) / MAX(candidate.trial.lines, 1);
-            candidate.score = candidate.training * worth_of(&candidate.trial) * span;
+            candidate.score = candidate.training * worth_of(&candidate.trial) * sqrt(span);
             g_array_append_val(candidates, candidate);
         }
     }
@@ -226,16 +227,6 @@ GPtrArray *infer_recipes(Lexicon lexicon, const Census *census, const GPtrArray 
     for (guint c = 0; c < candidates->len && recipes->len < MOST_RECIPES; c++) {
         Candidate *candidate = &g_array_index(candidates, Candidate, c);
         Trial *trial = &candidate->trial;
-#if 1 /*TRACE*/
-        if (getenv("TRACE")) {
-            Recipe *r = recipe_new(lexicon, trial);
-            g_printerr("%8.2f train %.2f n=%u/%u belief %.2f%s%s%s | %s | %.40s\n",
-                       candidate->score, candidate->training, trial->intervals, trial->lines,
-                       trial->belief, trial->confirmed ? " conf" : "",
-                       trial->ambiguous ? " amb" : "", trial->whole_epochs ? " whole" : "",
-                       r->format->title, trial->stream->example.start);
-        }
-#endif
         if (!(candidate->score > 0) || (recipes->len > 0 && !lies_apart(candidate, recipes)))
             continue;
         if (trial->counters.unit == UNIT_EPOCH && trial->epoch_length == 0)

@@ -116,7 +116,7 @@ static bool take_rejoined(void *log, const Record *record, GError **error) {
 }
 
 static bool is_inferred(const Source *source) {
-    return g_str_equal(source->format, "inferred");
+    return g_strcmp0(source->format, "inferred") == 0;
 }
 
 /* Nearly all of a rejoined paste is used, it is much shorter, and it says more. */
@@ -131,7 +131,7 @@ static bool reads_better(const Source *joined, const Source *plain) {
 static bool retry_unwrapped(const Log *log) {
     Source *plain = log->intake->source;
     if (!log->backlog || log->shares_file || plain->records < 2 || plain->records > LONGEST_PASTE ||
-        plain->records_used * 3 > plain->records * 2)
+        (plain->records_used * 3 > plain->records * 2 && !is_inferred(plain)))
         return false;
     g_autoptr(GString) text = unwrap_lines(log->backlog);
     g_autoptr(Source) joined = source_new();

@@ -5,7 +5,7 @@
 #include "parsers/model/values.h"
 
 enum {
-    MOST_MEANINGS = 9,
+    MOST_MEANINGS = 12,
     PLAINLY_MANY = 20, /* so many moves in one direction are no accident */
 };
 
@@ -16,9 +16,11 @@ static const double LOOSE_SUPPORT = 0.3;
 static const double AGREEMENT_ODDS = 30;
 static const double AGAINST_ITS_NAME = 0.04; /* odds that "step time" covers many steps */
 static const double AGAINST_A_HINT = 0.3;    /* that "elapsed" covers one */
+static const double BARE_TIME_ODDS = 2;      /* that "time" does */
 static const double UNSAID_MILLISECONDS = 0.05;
 static const double UNSAID_MINUTES = 0.005;
 static const double FOLLOWS_SPAN_ODDS = 20;
+static const double COUNTS_DOWN_ODDS = 100;
 static const double NEARLY_AS_LIKELY = 0.15;
 static const double CONSTANT_BELIEF = 0.4; /* a coarse timer can be constant; so is a setting */
 static const double FLUSH_SECONDS = 0.02;  /* lines closer than this may be stamped from a buffer */
@@ -75,7 +77,7 @@ static void propose_timers(Meanings *meanings, const Progression *progression,
     }
     double single_odds = per_step || behaviour->settles ? 1
                          : behaviour->once_an_epoch     ? AGAINST_ITS_NAME
-                         : witness->claim == FIELD_TIME ? 1
+                         : witness->claim == FIELD_TIME ? BARE_TIME_ODDS
                                                         : AGAINST_A_HINT;
     propose(meanings, progression, witness, single, single_odds);
     propose(meanings, progression, witness, FIELD_INTERVAL,
@@ -101,10 +103,10 @@ static Meanings meanings_of(const Progression *progression, const Witness *witne
         propose(&meanings, progression, witness, FIELD_RATE, 1); /* believed only if confirmed */
     } else if (accumulates(witness)) {
         propose(&meanings, progression, witness, FIELD_ELAPSED, 1);
-    } else if (behaviour->counts_down && claim != FIELD_LAST && claim != FIELD_WINDOW) {
-        propose(&meanings, progression, witness, FIELD_ETA, 1);
     } else {
         propose_timers(&meanings, progression, witness);
+        if (behaviour->counts_down && claim != FIELD_LAST && claim != FIELD_WINDOW)
+            propose(&meanings, progression, witness, FIELD_ETA, COUNTS_DOWN_ODDS);
         if (behaviour->rises > 0)
             propose(&meanings, progression, witness, FIELD_ELAPSED,
                     claim == FIELD_ELAPSED ? 1 : AGAINST_ITS_NAME);
