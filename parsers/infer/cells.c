@@ -182,13 +182,24 @@ static void scan_text(Scan *scan, Span text) {
     }
 }
 
+/* "1.700", in a table whose decimals have commas. */
+static bool is_grouped(Span cell) {
+    return cell.length > 4 && cell.start[0] != '0' && span_end(cell)[-4] == '.' &&
+           !span_contains(cell, ":");
+}
+
 static void scan_row(Scan *scan, const Heading *heading, Span line) {
     Span texts[MOST_HEADINGS];
     size_t count = heading_split(heading, line, &scan->stamp, texts);
+    bool decimal_commas = heading->separator == ';' && span_contains(line, ",");
     for (size_t c = 0; count == heading->count && c < count; c++) {
         size_t before = scan->cells->count;
         scan->heading = span_of(heading->names[c]);
-        scan->comma = heading->separator == ',' ? COMMA_GROUPS_THOUSANDS : scan->comma;
+        scan->comma = heading->separator == ',' ? COMMA_GROUPS_THOUSANDS
+                      : !decimal_commas         ? scan->comma
+                      : span_contains(texts[c], ",") || !is_grouped(texts[c])
+                          ? COMMA_IS_DECIMAL
+                          : ANY_MARK_GROUPS_THOUSANDS;
         scan_text(scan, texts[c]);
         for (size_t i = before; i < scan->cells->count; i++)
             scan->cells->at[i].key = (c + 1) * MOST_CELLS + i - before;

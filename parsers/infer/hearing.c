@@ -200,6 +200,17 @@ Hearing *hearing_hold(const Evidence *evidence, Trial *trial) {
     return hearing;
 }
 
+Witness hearing_alone(const Hearing *hearing, const Use *part) {
+    g_autofree double *values = line_up(hearing, part->clue, part->role);
+    Witness witness = {.numbers = {values, part->clue->column->quantum},
+                       .claim = FIELD_TIME,
+                       .unit = part->scale,
+                       .weight = 1};
+    jury_hear(&hearing->progression, &witness, 1);
+    witness.numbers.values = NULL;
+    return witness;
+}
+
 void hearing_free(Hearing *hearing) {
     for (guint w = 0; w < hearing->count; w++)
         g_free((double *)hearing->witnesses[w].numbers.values);

@@ -25,6 +25,9 @@ typedef struct {
 Hearing *hearing_hold(const Evidence *evidence, Trial *trial);
 void hearing_free(Hearing *hearing);
 
+/* What a part of the step would mean if it were the only timer. Its numbers are not kept. */
+Witness hearing_alone(const Hearing *hearing, const Use *part);
+
 /* What the clue claims of this counter's steps; NO_FIELD if it is about others. */
 Field claim_of(const Hearing *hearing, const Clue *clue);
 

@@ -3,9 +3,10 @@
 
 #include "parsers/infer/hearing.h"
 
-static const double DOUBTFUL = 0.4; /* even an ETA is better than a timer believed less */
-static const double AS_FINE = 0.6;  /* of the finest witness's values: it is on the same lines */
-static const double IN_STEP = 0.9;  /* likewise, for one on other lines to keep step with it */
+static const double DOUBTFUL = 0.4;        /* even an ETA is better than a timer believed less */
+static const double BELIEF_IN_PARTS = 0.7; /* their sum may leave something out */
+static const double AS_FINE = 0.6; /* of the finest witness's values: it is on the same lines */
+static const double IN_STEP = 0.9; /* likewise, for one on other lines to keep step with it */
 
 /* The most believed, and of those the finest, whose meaning is among `fields`; or -1. */
 static int best_of(const Hearing *hearing, unsigned fields, double least_count) {
@@ -83,6 +84,21 @@ static void settle_for(Trial *trial, Field timed_by, double belief) {
     trial->whole_epochs = trial->ambiguous = false;
 }
 
+/* Sub-timers too may cover one step or all since the line before. The largest decides. */
+static void scale_parts(Hearing *hearing) {
+    Use *parts = (Use *)hearing->trial->uses->data;
+    guint count = hearing->trial->uses->len;
+    const Use *largest = parts;
+    for (const Use *part = parts; part < parts + count; part++) {
+        if (column_usual_value(part->clue->column) > column_usual_value(largest->clue->column))
+            largest = part;
+    }
+    Witness witness = hearing_alone(hearing, largest);
+    hearing->trial->ambiguous = witness.ambiguous;
+    for (guint p = 0; witness.meaning == FIELD_INTERVAL && p < count; p++)
+        parts[p].scale /= witness.behaviour.spacing;
+}
+
 static void choose(Hearing *hearing) {
     const unsigned timers = FIELD_BIT(FIELD_LAST) | FIELD_BIT(FIELD_WINDOW) |
                             FIELD_BIT(FIELD_MEAN) | FIELD_BIT(FIELD_INTERVAL) |
@@ -110,16 +126,18 @@ static void choose(Hearing *hearing) {
          (!timed || finest >= AS_FINE * trial->lines) && part < FIELD_CLOCK; part++)
         has_parts |= use_unheard(hearing, part) && part != FIELD_FIRST_PART + STEP_SAVE;
     if (!timed && has_parts) {
-        settle_for(trial, FIELD_WINDOW, 0.7);
+        settle_for(trial, FIELD_WINDOW, BELIEF_IN_PARTS);
+        use_unheard(hearing, FIELD_DATA);
         trial->per_step = true;
+        scale_parts(hearing);
     } else if (!timed) {
         g_array_set_size(trial->uses, 0);
         use(hearing, eta);
     }
     if (trial->uses->len == 0 && use_unheard(hearing, FIELD_SAMPLE_RATE)) {
         settle_for(trial, FIELD_SAMPLE_RATE, g_array_index(trial->uses, Use, 0).clue->weight);
-    } else if ((!timed || finest >= AS_FINE * trial->lines) && use_unheard(hearing, FIELD_DATA) &&
-               trial->uses->len == 1) {
+    } else if ((timed ? finest >= AS_FINE * trial->lines : !has_parts) &&
+               use_unheard(hearing, FIELD_DATA) && trial->uses->len == 1) {
         settle_for(trial, FIELD_DATA,
                    g_array_index(trial->uses, Use, 0).clue->unit > 0 ? LEAST_BELIEF : 0);
     }

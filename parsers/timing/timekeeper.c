@@ -191,7 +191,8 @@ static void accept(Timekeeper *keeper, Reading *reading) {
         if (keeper->head->len ==
             (keeper->format->newest_first ? LIMIT_REVERSED_ROWS : READINGS_TO_PLAN))
             make_plan(keeper);
-    } else if (keeper->timed && place(keeper, reading, &position)) {
+    } else if (keeper->timed && !keeper->format->newest_first &&
+               place(keeper, reading, &position)) {
         if (keeper->by_whole_epochs)
             count_whole_epochs(keeper, &position);
         line_plan_apply(&keeper->plan, reading, &position);

@@ -92,6 +92,9 @@ STEPS = {
         lambda s, e, i: f"{at(s)} step {(s + 5000) / 1000:.2f}k loss {loss(s)}"),
     "a counter with a point": table("step,loss,timestamp", lambda s: f"{s}.0,{loss(s)},{at(s)}"),
     "a quoted counter": table("step,loss,elapsed", lambda s: f'"{s:,}",{loss(s)},{CLOCK[s]:.1f}'),
+    "a counter with points for thousands": table(
+        "step;loss;elapsed",
+        lambda s: f"{s:_};{loss(s)};{CLOCK[s]:_.1f}".replace(".", ",").replace("_", ".")),
     "a counter that runs on across epochs": lines(
         lambda s, e, i: f"{at(s)} epoch {e} step {s} loss {loss(s)}"),
     "one line an epoch, with a rate": lines(
@@ -130,6 +133,9 @@ STEPS = {
     "sub-timers alone": lines(
         lambda s, e, i: f"step {s} loss {loss(s)} load time {SECONDS[s - 1] / 25:.3f} forward time "
                         f"{SECONDS[s - 1] * 0.46:.3f} backward time {SECONDS[s - 1] / 2:.3f}"),
+    "sub-timers of all the steps": lines(
+        lambda s, e, i: f"iter: {s:06} - train loss: {loss(s)} - load time: 0.20 - "
+                        f"gpu time: {since(s, 100) - 0.2:.2f}", every=100),
     "a block with a figure a line": lines(
         lambda s, e, i: f"| run/  |  |\n|  iteration | {s} |\n|  elapsed | {CLOCK[s]:.0f} |\n"
                         f"|  loss | {loss(s)} |\n-----", every=50),
