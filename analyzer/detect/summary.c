@@ -1,6 +1,8 @@
 /* Sums a timeline up: how sure its reading is, its usual pace, and what it covers. */
 #include "analyzer/detect/summary.h"
 
+#include "analyzer/stats/weighted.h"
+
 enum {
     LEAST_PLAIN = 3,       /* intervals of training alone; fewer make no median */
     LEAST_PLAIN_PART = 4,  /* ...nor do fewer than a quarter of all, which may be the odd ones */
@@ -20,17 +22,6 @@ static bool holds_evaluation(const GArray *marks, guint *next, const Interval *i
     return heard;
 }
 
-typedef struct {
-    float pace;
-    int32_t steps;
-} Weighted;
-
-static int by_pace(const void *left, const void *right) {
-    float a = ((const Weighted *)left)->pace;
-    float b = ((const Weighted *)right)->pace;
-    return (a > b) - (a < b);
-}
-
 /* Of the intervals that hold only training, if enough do. Each counts for its steps, since a coarse
  * clock joins fast steps and leaves slow ones alone. */
 static double median_pace(const Timeline *timeline) {
@@ -48,14 +39,7 @@ static double median_pace(const Timeline *timeline) {
     }
     if (plain >= LEAST_PLAIN && plain >= count / LEAST_PLAIN_PART)
         count = plain;
-    qsort(paces, count, sizeof *paces, by_pace);
-    double steps = 0;
-    for (guint i = 0; i < count; i++)
-        steps += paces[i].steps;
-    guint middle = 0; /* the lower of two, as the slower is often warm-up */
-    for (double below = paces[0].steps; below < steps / 2; below += paces[middle].steps)
-        middle++;
-    return paces[middle].pace;
+    return weighted_median(paces, count);
 }
 
 static double known(double amount) {
