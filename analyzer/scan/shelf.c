@@ -82,7 +82,7 @@ static bool move_all(int descriptor, const GPtrArray *arrays, int64_t offset, bo
 
 /* Where in the file so many bytes may go; -1 if they stay in memory. */
 static int64_t reserve(Shelf *shelf, size_t bytes) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->lock);
     g_autofree char *path = NULL;
     if (shelf->held >= BUDGET_BYTES && shelf->descriptor < 0)
         shelf->descriptor = g_file_open_tmp("stallscan-XXXXXX", &path, NULL);
@@ -110,7 +110,7 @@ void shelf_put(Shelf *shelf, Source *source) {
         parcel->lengths[a] = ((GArray *)arrays->pdata[a])->len;
         g_free(g_array_steal(arrays->pdata[a], NULL));
     }
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->lock);
     g_hash_table_insert(shelf->parcels, source, parcel);
 }
 

@@ -170,6 +170,8 @@ const char *quantity_scan(Span text, CommaRole comma, Quantity *quantity) {
          unit > 0 && (next = next_part(at, end)) && (unit >= 60 || next == at);) {
         Number part;
         const char *part_end = scan_sexagesimal(span_between(next, end), comma, &part);
+        if (!part_end)
+            break;
         bool is_clock = memchr(next, ':', (size_t)(part_end - next));
         double smaller = is_clock ? 1 : unit_at(part_end, end, true, &after);
         if (!(smaller > 0 && smaller < unit))

@@ -17,11 +17,11 @@ typedef struct {
     /* The verdict. */
     Behaviour behaviour;
     Field meaning;
-    double scale; /* turns its numbers into seconds */
+    bool ambiguous; /* another meaning is nearly as likely */
+    double scale;   /* turns its numbers into seconds */
     Pace pace;
     double support; /* 1 if another column agrees closely; less if it only leaves room */
     double belief;  /* 0 if it times nothing, or exceeds the log's own clock */
-    bool ambiguous; /* another meaning is nearly as likely */
 } Witness;
 
 void jury_hear(const Progression *progression, Witness *witnesses, guint count);

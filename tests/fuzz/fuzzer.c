@@ -1,6 +1,8 @@
 /* libFuzzer's entry. STALLSCAN_FUZZ names the target: "page", "template", or a parser, whose input
  * goes through the same front door as a user's file and on through the detectors. */
 #include "analyzer/detect/diagnose.h"
+#include "analyzer/pages/format_page.h"
+#include "analyzer/pages/rule_page.h"
 #include "analyzer/report/layout.h"
 #include "analyzer/report/redact.h"
 #include "rules/mustache.h"
