@@ -19,22 +19,36 @@ static void add_message(const Series *series, const Mark *mark, guint count) {
     pattern->figures.ends_log = next == series->count;
 }
 
-void detect_messages(const Series *series) {
-    const GArray *marks = series->timeline->marks;
-    const Mark *latest[MOST_KINDS] = {0};
-    guint counts[MOST_KINDS] = {0};
+/* A kind of message: its last line, and how many there were. */
+typedef struct {
+    const Mark *latest;
+    guint count;
+} Kind;
+
+static GArray *kinds_of(const GArray *marks) {
+    GArray *kinds = g_array_new(FALSE, TRUE, sizeof(Kind));
     for (guint m = 0; m < marks->len; m++) {
         const Mark *mark = &g_array_index(marks, Mark, m);
         if (!mark->message)
             continue;
-        guint kind = 0;
-        while (kind < MOST_KINDS && latest[kind] && latest[kind]->name != mark->name)
-            kind++;
-        if (kind < MOST_KINDS) {
-            latest[kind] = mark;
-            counts[kind]++;
-        }
+        guint k = 0;
+        while (k < kinds->len && g_array_index(kinds, Kind, k).latest->name != mark->name)
+            k++;
+        if (k == kinds->len)
+            g_array_set_size(kinds, k + 1);
+        g_array_index(kinds, Kind, k).latest = mark;
+        g_array_index(kinds, Kind, k).count++;
     }
-    for (guint kind = 0; kind < MOST_KINDS && latest[kind]; kind++)
-        add_message(series, latest[kind], counts[kind]);
+    return kinds;
+}
+
+void detect_messages(const Series *series) {
+    g_autoptr(GArray) kinds = kinds_of(series->timeline->marks);
+    uint32_t last_step_record = series->at[series->count - 1].record;
+    for (guint k = 0; k < kinds->len; k++) {
+        const Kind *kind = &g_array_index(kinds, Kind, k);
+        /* What follows the last step may be why the run ended, so it is never left out. */
+        if (k < MOST_KINDS || kind->latest->record >= last_step_record)
+            add_message(series, kind->latest, kind->count);
+    }
 }
