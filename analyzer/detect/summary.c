@@ -82,13 +82,17 @@ void summarise_series(const Series *series, Figures *summary) {
     const GArray *ranks = series->timeline->ranks;
     guint epochs = 0;
     Mean timer = {0};
+    Mean data = {0};
     for (guint i = 0; i < series->count; i++) {
         const Interval *interval = &series->at[i];
         epochs += interval->epoch != NO_EPOCH && (i == 0 || interval->flags & STARTS_EPOCH);
         mean_add(&timer, interval->timer, interval->steps);
+        if (series->count == series->attempts->len || !(interval->flags & STARTS_ATTEMPT))
+            mean_add(&data, (double)interval->data_seconds / interval->steps, interval->steps);
         summary->has_data_time |= !isnan(interval->data_seconds);
     }
     summary->timer_seconds = mean_of(timer);
+    summary->mean_data_seconds = mean_of(data);
     summary->measurements = series->count;
     summary->first_step = (double)interval_first_step(series->at);
     summary->last_step = series->at[series->count - 1].step;

@@ -2,64 +2,15 @@
 #include "analyzer/report/comparison.h"
 
 #include "analyzer/report/fields.h"
+#include "analyzer/report/pace_change.h"
+#include "analyzer/report/step_change.h"
 
 #include <glib.h>
 
 static const double ERRORS_IN_MARGIN = 2.2; /* 95% for twelve parts */
-static const double LEAST_CHANGE = 0.03;    /* two runs of one job differ this much anyway */
 
 static bool differ_in(const json_t *a, const json_t *b, const char *key) {
     return !json_equal(json_object_get(a, key), json_object_get(b, key));
-}
-
-static double batch_size(const json_t *run) {
-    const char *text = tree_text(json_object_get(run, "settings"), "batch_size");
-    return text ? g_ascii_strtod(text, NULL) : NAN;
-}
-
-static double figure_of(const json_t *run, const char *name) {
-    return tree_number(json_object_get(run, "figures"), name);
-}
-
-static double relative_error(const json_t *run) {
-    return fmax(figure_of(run, "mean_error") / figure_of(run, "mean_seconds"),
-                figure_of(run, "throughput_error") / figure_of(run, "mean_throughput"));
-}
-
-/* Null unless both runs have a throughput, in one unit. */
-static json_t *compare_throughput(const json_t *before, const json_t *after) {
-    const json_t *figures = json_object_get(after, "figures");
-    if (differ_in(json_object_get(before, "figures"), figures, "throughput_unit"))
-        return json_null();
-    return json_pack("{s:s, s:o, s:o}", "unit", tree_text(figures, "throughput_unit"), "before",
-                     real_or_null(figure_of(before, "mean_throughput")), "after",
-                     real_or_null(figure_of(after, "mean_throughput")));
-}
-
-static json_t *compare_pace(const json_t *before, const json_t *after) {
-    double from = tree_number(before, "mean_seconds");
-    double to = tree_number(after, "mean_seconds");
-    json_t *throughput = compare_throughput(before, after);
-    double ratio = json_is_object(throughput)
-                       ? tree_number(throughput, "before") / tree_number(throughput, "after")
-                   : differ_in(before, after, "unit") ? NAN
-                                                      : to / from;
-    double margin = ERRORS_IN_MARGIN * ratio * hypot(relative_error(before), relative_error(after));
-    bool clear = fabs(ratio - 1) > fmax(margin, LEAST_CHANGE);
-    const char *verdict = !isfinite(ratio) || isnan(margin) ? "unknown"
-                          : !clear                          ? "same"
-                          : ratio > 1                       ? "slower"
-                                                            : "faster";
-    double timer_from = figure_of(before, "timer_seconds");
-    double timer_to = figure_of(after, "timer_seconds");
-    double outside = clear ? 1 - (timer_to - timer_from) / (to - from) : NAN;
-    double batches = json_is_object(throughput) ? 1 : batch_size(after) / batch_size(before);
-    return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "verdict", verdict,
-                     "before", real_or_null(from), "after", real_or_null(to), "ratio",
-                     real_or_null(ratio), "margin", real_or_null(margin), "timer_before",
-                     real_or_null(timer_from), "timer_after", real_or_null(timer_to),
-                     "outside_timer_share", real_or_null(CLAMP(outside, 0, 1)), "ratio_per_sample",
-                     real_or_null(batches != 1 ? ratio / batches : NAN), "throughput", throughput);
 }
 
 static const json_t *first_with(const json_t *rows, const char *key, const json_t *like) {
@@ -174,11 +125,13 @@ static json_t *compare_settings(const json_t *const runs[2]) {
 
 json_t *comparison_make(const json_t *before, const json_t *after) {
     const json_t *const runs[2] = {before, after};
-    json_t *pace = compare_pace(before, after);
+    json_t *pace = pace_change(before, after);
     bool comparable =
         json_is_number(json_object_get(pace, "ratio")) &&
         !isnan(tree_number(before, "wall_seconds") + tree_number(after, "wall_seconds"));
-    return json_pack("{s:o, s:o, s:o, s:o}", "pace", pace, "parts",
-                     comparable ? compare_parts(runs) : json_array(), "findings",
-                     compare_findings(runs), "settings", compare_settings(runs));
+    json_t *comparison = json_pack("{s:o, s:o, s:o, s:o}", "pace", pace, "parts",
+                                   comparable ? compare_parts(runs) : json_array(), "findings",
+                                   compare_findings(runs), "settings", compare_settings(runs));
+    step_change_add(comparison, before, after);
+    return comparison;
 }

@@ -129,7 +129,7 @@ static char *comparison_chart(G_GNUC_UNUSED void *state, Report *report) {
     for (guint side = 0; side < 2; side++) {
         g_autoptr(GArray) points =
             load_chart(report->request.store, report_id(report->by_path, side), 0, "closeup");
-        if (points->len == 0)
+        if (points->len < LEAST_POINTS)
             return NULL;
         bars_add(&bars, points, COLUMNS / 2, NULL, side ? '@' : '#');
         bars.count += side == 0;
