@@ -29,7 +29,9 @@ void charge_ramp(const Series *series, Ledger *ledger, Pattern *ramp);
 
 void detect_data_wait(const Series *series, Ledger *ledger, const Pattern *loader);
 void detect_untimed(const Series *series, Ledger *ledger);
+void detect_hot_spot(const Series *series, Ledger *ledger);
 void detect_stalls(const Series *series, Ledger *ledger);
+void detect_uneven(const Series *series, Ledger *ledger);
 void detect_rank_straggler(const Series *series, Ledger *ledger);
 void detect_hang(const Series *series, Ledger *ledger);
 

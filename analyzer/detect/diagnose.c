@@ -21,7 +21,9 @@ static void detect_patterns_of_pace(Series *series, Ledger *ledger, Diagnosis *d
         charge_ramp(series, ledger, ramp);
     detect_data_wait(series, ledger, loader);
     detect_untimed(series, ledger);
+    detect_hot_spot(series, ledger);
     detect_stalls(series, ledger);
+    detect_uneven(series, ledger);
     detect_rank_straggler(series, ledger);
 }
 

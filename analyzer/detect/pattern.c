@@ -17,6 +17,7 @@ const PatternInfo PATTERN_TABLE[PATTERN_KINDS] = {
     [PATTERN_GPU_MEMORY] = {"gpu-memory", 0, "The GPU's memory is full, or climbs"},
     [PATTERN_DISK_WAIT] = {"disk-wait", 0, "Tasks wait for a disk"},
     [PATTERN_MESSAGE] = {"message", TRAIT_COSTLESS, "An error or warning in the log"},
+    [PATTERN_HOT_SPOT] = {"hot-spot", 0, "A sub-timer puts most of each step outside the model"},
 };
 
 const PatternInfo *pattern_named(const char *name) {

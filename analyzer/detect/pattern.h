@@ -21,6 +21,7 @@ typedef enum {
     PATTERN_GPU_MEMORY,
     PATTERN_DISK_WAIT,
     PATTERN_MESSAGE,
+    PATTERN_HOT_SPOT,
     PATTERN_KINDS
 } PatternKind;
 

@@ -5,12 +5,18 @@
 enum {
     WARM_UP_STEPS = 30,       /* caches and clocks settle within these, in a run of any length */
     LONG_WARM_UP_STEPS = 300, /* a compiler may take these... */
-    EPOCH_EDGE = 2            /* intervals by which a change may miss the epoch's end */
+    PASTE_INTERVALS = 100,
+    LONGEST_CLUSTER = 30, /* intervals */
+    EPOCH_EDGE = 2        /* intervals by which a change may miss the epoch's end */
 };
 
 static const double LONG_WARM_UP_SHARE = 0.1; /* ...if they are only this much of the attempt */
-static const double CLIFF_RATIO = 1.5;   /* so much faster, even a short start is the true pace */
-static const double HEALTHY_SHARE = 0.1; /* a shorter fast stretch is a fluke, not the true pace */
+static const double CLIFF_RATIO = 1.5;    /* so much faster, even a short start is the true pace */
+static const double HEALTHY_SHARE = 0.1;  /* a shorter fast stretch is a fluke, not the true pace */
+static const double HEALTHY_TIME = 0.01;  /* ...as are steps that took next to no time */
+static const double CLIFF_SHARE = 0.05;   /* of the steps, for such a start */
+static const double RECOVERED = 0.25;     /* of a spell's excess: with less left, it is over */
+static const double COMMON_SPIKES = 0.15; /* of the intervals */
 static const double CLEARLY_SHARPER = 1.5; /* else the earlier of two changes is where it set in */
 
 static void set_level(Series *series, guint from, guint to, double pace) {
@@ -46,17 +52,30 @@ static void settle_warm_up(const Course *course, const Plateau *plateaus, size_t
         course_keep_stretch(course, plateaus[p], STRETCH_WARM_UP);
 }
 
-static double healthy_pace(const Plateau *plateaus, size_t count, double all_steps,
-                           double least_ratio) {
-    bool falls_off_cliff = count == 1 || plateaus[1].pace >= CLIFF_RATIO * plateaus[0].pace;
-    double fastest = falls_off_cliff ? plateaus[0].pace : INFINITY;
+/* A paste has no more to show; in a whole log, a fast start may be a buffer that fills. */
+static bool falls_off_cliff(const Plateau *plateaus, size_t count, Mean all) {
+    bool is_a_paste = plateaus[count - 1].to - plateaus[0].from < PASTE_INTERVALS;
+    return count == 1 || (plateaus[1].pace >= CLIFF_RATIO * plateaus[0].pace &&
+                          (is_a_paste || plateaus[0].steps >= CLIFF_SHARE * all.weight));
+}
+
+static double healthy_pace(const Plateau *plateaus, size_t count, double least_ratio) {
+    Mean all = {0};
+    for (size_t p = 0; p < count; p++)
+        mean_add(&all, plateaus[p].pace, plateaus[p].steps);
+    double fastest = falls_off_cliff(plateaus, count, all) ? plateaus[0].pace : INFINITY;
     for (size_t p = 0; p < count; p++) {
         double steps = 0;
         for (size_t q = 0; q < count; q++)
-            steps += plateaus[q].pace < plateaus[p].pace * least_ratio ? plateaus[q].steps : 0;
-        if (steps >= HEALTHY_SHARE * all_steps)
+            steps += fabs(log(plateaus[q].pace / plateaus[p].pace)) < log(least_ratio)
+                         ? plateaus[q].steps
+                         : 0;
+        if (steps >= HEALTHY_SHARE * all.weight &&
+            steps * plateaus[p].pace >= HEALTHY_TIME * all.weight * mean_of(all))
             fastest = fmin(fastest, plateaus[p].pace);
     }
+    if (isinf(fastest))
+        return mean_of(all);
     Mean healthy = {0};
     for (size_t p = 0; p < count; p++) {
         if (fabs(log(plateaus[p].pace / fastest)) < log(least_ratio) / 2)
@@ -69,6 +88,7 @@ static double healthy_pace(const Plateau *plateaus, size_t count, double all_ste
 typedef struct {
     guint from, to;
     double cost;
+    double excess; /* of its slowest plateau's pace */
 } Spell;
 
 /* Where the slow spell sets in or, if it is the beginning, where it ends. */
@@ -107,6 +127,12 @@ static void describe(const Course *course, Pattern *pattern, guint settled) {
                                 after->epoch != before->epoch;
 }
 
+/* Where spikes are common, some fall together by chance. */
+static bool is_a_cluster(const Series *series, const Plateau *plateau) {
+    return series->count > PASTE_INTERVALS && plateau->to - plateau->from < LONGEST_CLUSTER &&
+           series->spikes->len > COMMON_SPIKES * series->count;
+}
+
 /* Sets each plateau's level. Returns how many spells there are, and the costliest in `worst`. */
 static int settle_plateaus(const Course *course, const Plateau *plateaus, size_t count,
                            double least_ratio, Spell *worst) {
@@ -115,16 +141,19 @@ static int settle_plateaus(const Course *course, const Plateau *plateaus, size_t
     Spell spell = {0};
     int spells = 0;
     for (const Plateau *plateau = plateaus; plateau < plateaus + count; plateau++) {
-        bool slow = plateau->pace >= healthy * least_ratio;
+        bool slow =
+            plateau->pace >= healthy * least_ratio && !is_a_cluster(course->series, plateau);
         course_keep_stretch(course, *plateau, slow ? STRETCH_SLOW : STRETCH_HEALTHY);
         if (!slow)
             continue;
         set_level(course->series, plateau->from, plateau->to, plateau->pace);
-        if (spells == 0 || spell.to != plateau->from) {
+        if (spells == 0 || spell.to != plateau->from ||
+            plateau->pace - healthy < RECOVERED * spell.excess) {
             spell = (Spell){.from = plateau->from};
             spells++;
         }
         spell.to = plateau->to;
+        spell.excess = fmax(spell.excess, plateau->pace - healthy);
         spell.cost += (plateau->pace - healthy) * plateau->steps;
         *worst = spell.cost > worst->cost ? spell : *worst;
     }
@@ -144,7 +173,7 @@ void shift_settle(const Course *course, const Segments *segments, bool sudden) {
     const Plateau *plateaus = all + warm;
     size_t count = segments->count - warm;
     double least_ratio = fmax(exp(course->least_change), sudden ? 1 : LEAST_UNEVEN_SHIFT);
-    attempt->healthy = healthy_pace(plateaus, count, all_steps, least_ratio);
+    attempt->healthy = healthy_pace(plateaus, count, least_ratio);
     Spell worst = {0};
     int spells = settle_plateaus(course, plateaus, count, least_ratio, &worst);
     if (!(worst.cost > 0))

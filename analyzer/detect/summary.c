@@ -39,7 +39,7 @@ static double median_pace(const Timeline *timeline) {
     }
     if (plain >= LEAST_PLAIN && plain >= count / LEAST_PLAIN_PART)
         count = plain;
-    return weighted_median(paces, count);
+    return weighted_quantile(paces, count, 0.5);
 }
 
 static double known(double amount) {

@@ -2,8 +2,17 @@
 #include "analyzer/detect/detectors.h"
 
 enum {
-    WARM_UP_STEPS = 10 /* compilers and autotuners have met their shapes by then */
+    WARM_UP_STEPS = 10, /* compilers and autotuners have met their shapes by then */
+    SETTLED = 5         /* intervals in a row without a spike; a pause after those is no warm-up */
 };
+
+static const double PLAIN_WAIT = 20; /* steps' time; a loader's first batch takes fewer */
+
+/* Someone who pastes a few lines that open with a long wait for data is asking about that wait. */
+static bool is_a_pasted_wait(const Series *series, const Spike *spike) {
+    return series->count < FEW_INTERVALS &&
+           series->at[spike->index].data_seconds > PLAIN_WAIT * series->pace[spike->index];
+}
 
 void detect_warm_up(const Series *series, Ledger *ledger) {
     for (guint a = 0, s = 0; a < series->attempts->len; a++) {
@@ -11,6 +20,7 @@ void detect_warm_up(const Series *series, Ledger *ledger) {
         const Interval *first = &series->at[attempt->from];
         while (s < series->spikes->len && series_spike(series, s)->index < attempt->from)
             s++;
+        guint calm_from = attempt->from;
         for (; s < series->spikes->len && series_spike(series, s)->index < attempt->to; s++) {
             const Spike *spike = series_spike(series, s);
             const Interval *interval = &series->at[spike->index];
@@ -19,8 +29,9 @@ void detect_warm_up(const Series *series, Ledger *ledger) {
             bool early = spike->index == attempt->from ||
                          (before <= WARM_UP_STEPS && series->timeline->unit != UNIT_EPOCH &&
                           first->flags & STARTS_EPOCH);
-            if (!early)
+            if (!early || spike->index >= calm_from + SETTLED || is_a_pasted_wait(series, spike))
                 break;
+            calm_from = spike->index + 1;
             ledger_claim_spike(ledger, spent_on(PART_STARTUP), spike, INFINITY, 1);
         }
     }

@@ -14,9 +14,9 @@ static double weight_of(const Weighted *from, const Weighted *to) {
     return weight;
 }
 
-double weighted_median(Weighted *all, guint count) {
+double weighted_quantile(Weighted *all, guint count, double share) {
     Weighted *end = all + count;
-    double wanted = weight_of(all, end) / 2;
+    double wanted = weight_of(all, end) * share;
     for (guint round = 1;; round++) {
         /* Not the middle one, which a periodic run would make the largest each time. */
         float pivot = all[(round * UINT64_C(2654435761)) % (uint64_t)(end - all)].value;

@@ -1,4 +1,4 @@
-/* The median of values that count unequally. */
+/* Quantiles of values that count unequally. */
 #pragma once
 
 #include <glib.h>
@@ -10,4 +10,4 @@ typedef struct {
 } Weighted;
 
 /* The lower of two. Reorders the values, of which there must be some. Linear on average. */
-double weighted_median(Weighted *all, guint count);
+double weighted_quantile(Weighted *all, guint count, double share);

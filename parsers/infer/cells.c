@@ -105,7 +105,7 @@ static bool join_parts_of_time(Cell *before, const Cell *cell) {
 static const char *add_cell(Scan *scan, const char *start, const char *end) {
     Cells *cells = scan->cells;
     Cell *cell = &cells->at[cells->count];
-    Span lead = span_between(scan->lead, start);
+    Span lead = span_between(MIN(scan->lead, start), start); /* "nan" may have passed for a unit */
     Span marks = span_trim(lead);
     bool is_total = span_is(marks, "of");
     *cell = (Cell){.label = cells->count == scan->first && scan->heading.length ? scan->heading

@@ -5,6 +5,7 @@
 
 enum {
     LEAST_TO_COUNT_UNNAMED = 4,
+    FEW_LINES = 8,  /* may be one epoch's summary, from each rank */
     LEAST_BATCH = 8 /* a stride of 640 or 1600 that is no round number is a batch size times one */
 };
 
@@ -238,7 +239,9 @@ guint counters_propose(Lexicon lexicon, const Stream *stream, Counters ways[MOST
         best = (Counters){.epoch = best.step, .unit = UNIT_LINE, .newest_first = best.newest_first};
     guint count = 0;
     ways[count++] = best;
-    if (!best.step && best.epoch && motion_of(best.epoch, NULL, best.newest_first).rises > 0)
+    if (!best.step && best.epoch &&
+        (stream->rows->len <= FEW_LINES ||
+         motion_of(best.epoch, NULL, best.newest_first).rises > 0))
         ways[count++] = (Counters){.epoch = best.epoch,
                                    .unit = UNIT_EPOCH,
                                    .named = true,

@@ -60,7 +60,8 @@ static bool use_unheard(Hearing *hearing, Field claim) {
         bool beside = clue->stream == stream || (!clue->stream->evaluates && !stream->heading);
         if (beside && clue->claim == claim && claim_of(hearing, clue) == claim &&
             clue->column->count >= AS_FINE * stream->rows->len &&
-            (!best || clue->weight > best->weight))
+            (!best || clue->weight > best->weight ||
+             (clue->weight == best->weight && clue->stream == stream && best->stream != stream)))
             best = clue;
     }
     if (!best)
@@ -121,6 +122,8 @@ static void choose(Hearing *hearing) {
             use(hearing, w);
     }
     bool timed = trial->uses->len > 0;
+    if (timed && trial->lines == 1)
+        use_unheard(hearing, FIELD_CLOCK); /* it times nothing, but dates what follows */
     bool has_parts = false;
     for (Field part = FIELD_FIRST_PART;
          (!timed || finest >= AS_FINE * trial->lines) && part < FIELD_CLOCK; part++)

@@ -37,7 +37,8 @@ void remarks_mark(Remarks *remarks, const char *name, const Record *record) {
     add_mark(remarks, name, false, record);
 }
 
-static void note_restart(Remarks *remarks) {
+static void note_restart(Remarks *remarks, const Record *record) {
+    add_mark(remarks, g_intern_static_string("restart"), false, record);
     remarks->restarts++;
     remarks->launch.kind = CLOCK_NONE;
 }
@@ -48,7 +49,7 @@ static void act_on(Remarks *remarks, const Cue *cue, const Record *record) {
                   cue->value ? span_of(cue->value) : matcher_group(remarks->lexicon.matcher, 1),
                   record->line);
     } else if (strcmp(cue->name, "restart") == 0) {
-        note_restart(remarks);
+        note_restart(remarks, record);
     } else {
         add_mark(remarks, cue->name, cue->kind == CUE_MESSAGE, record);
     }
@@ -101,7 +102,7 @@ static uint64_t try_cues(Remarks *remarks, const Record *record, uint64_t candid
 }
 
 /* The lines that opened the log, all but one of them again between two steps, are a restart. */
-static void listen_for_banner(Remarks *remarks, uint64_t wording) {
+static void listen_for_banner(Remarks *remarks, const Record *record, uint64_t wording) {
     unsigned line = 0;
     while (line < remarks->banner.count && remarks->banner.wordings[line] != wording)
         line++;
@@ -117,12 +118,12 @@ static void listen_for_banner(Remarks *remarks, uint64_t wording) {
     remarks->banner.heard = heard | 1U << line;
     if (remarks->banner.heard != heard &&
         __builtin_popcount(remarks->banner.heard) == BANNER_LINES - 1)
-        note_restart(remarks);
+        note_restart(remarks, record);
 }
 
 void remarks_hear(Remarks *remarks, const Record *record) {
     uint64_t wording = span_letters_hash(span_head(record->text, LIMIT_MATCHED_BYTES));
-    listen_for_banner(remarks, wording);
+    listen_for_banner(remarks, record, wording);
     size_t slot = wording % REMARK_CACHE_SLOTS;
     bool known = remarks->cache[slot].wording == wording;
     uint64_t candidates = known ? remarks->cache[slot].cues : UINT64_MAX;

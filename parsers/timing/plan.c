@@ -8,7 +8,9 @@ static const double FINE_TICKS = 5; /* timestamps serve where this many pass bet
 static const double AGREEMENT =
     1.25;                      /* timer and timestamps agree when their totals are this close */
 static const double PAUSE = 4; /* times the usual gap between lines */
-static const double ROUNDING = 0.02; /* between figures that a log derives from each other */
+static const double HOLE = 20; /* strides between two lines */
+static const guint LONGEST_PATCHWORK = 16; /* lines */
+static const double ROUNDING = 0.02;       /* between figures that a log derives from each other */
 
 typedef struct {
     const Progression *progression;
@@ -252,6 +254,15 @@ static double usual_advance(const Progression *progression) {
     return fmax(quantile_of(inner->len > 0 ? inner : all, 0.5), 1);
 }
 
+/* A few lines from far apart: their timestamps span whatever was left out. */
+static bool is_patched_together(const LinePlan *plan, const Progression *progression) {
+    for (guint i = 1; progression->count <= LONGEST_PATCHWORK && i < progression->count; i++) {
+        if (progression->at[i].advance > HOLE * plan->stride)
+            return true;
+    }
+    return false;
+}
+
 bool line_plan_make(LinePlan *plan, const Progression *progression, Reading *readings) {
     Head head = {progression, readings, progression->count, plan, {{.belief = 0}}};
     *plan = (LinePlan){.stride = usual_advance(progression), .stand_in = BASIS_COUNT};
@@ -260,12 +271,15 @@ bool line_plan_make(LinePlan *plan, const Progression *progression, Reading *rea
     const Witness *time = &head.witnesses[FIELD_TIME];
     plan->time_means = time->belief > 0 ? time->meaning : NO_FIELD;
     plan->time_scale = time->scale;
-    plan->has_clock = head.witnesses[FIELD_CLOCK].belief > 0;
+    plan->has_clock = head.witnesses[FIELD_CLOCK].belief > 0 ||
+                      (head.count == 1 && mostly_has(&head, FIELD_CLOCK));
     for (Field field = 0; field < FIELD_COUNT; field++)
         plan->confirmed |= witness_is_confirmed(&head.witnesses[field]);
     plan->timer = choose_timer(plan, &head);
     if (plan->timer == NO_FIELD)
         choose_stand_in(plan, &head);
+    else if (is_patched_together(plan, progression))
+        plan->has_clock = false;
     study_data(plan, &head);
     for (guint i = 0; i < head.count; i++)
         line_plan_apply(plan, &readings[i], &progression->at[i]);

@@ -132,11 +132,22 @@ static Measure by_timer(LineTiming *timing, const Reading *reading, Position pos
     }
 }
 
-/* Clocks go forward an hour in the small hours of one night each spring. */
+/* A Sunday in the spring of either hemisphere, on which some country moves its clocks. */
+static bool may_change_clocks(double clock) {
+    g_autoptr(GDateTime) date = g_date_time_new_from_unix_utc((gint64)clock);
+    if (!date || g_date_time_get_day_of_week(date) != G_DATE_SUNDAY)
+        return false;
+    int month = g_date_time_get_month(date);
+    int day = g_date_time_get_day_of_month(date);
+    return (month == G_DATE_MARCH && day >= 8) || (month == G_DATE_SEPTEMBER && day >= 24) ||
+           (month == G_DATE_OCTOBER && day <= 7);
+}
+
+/* Clocks go forward an hour in the small hours. */
 static bool is_daylight_saving(double clock, double gap, double expected) {
     double hour = fmod(clock, SECONDS_PER_DAY) / 3600;
     return hour >= 2 && hour < 4.2 && expected < 300 &&
-           fabs(gap - expected - 3600) < fmax(expected / 2, 2);
+           fabs(gap - expected - 3600) < fmax(expected / 2, 2) && may_change_clocks(clock);
 }
 
 static Measure by_timestamps(const LineTiming *timing, const Reading *reading, Position position) {

@@ -1,0 +1,101 @@
+"""Slow steps without a rhythm, and the pace that they are measured against. Logs are simulated."""
+import datetime
+import random
+
+import pytest
+
+import logs
+from conftest import only_fault, only_run, prose, serious, write
+
+
+def timer_log(seconds):
+    return write("a.log", logs.timer_log(seconds))
+
+
+def now_and_then(chance, extra):
+    generator = random.Random(4)
+    return lambda step: extra(step, generator) if generator.random() < chance else 0
+
+
+@pytest.mark.parametrize("chance", [0.03, 0.33, 0.6])
+def test_irregular_slow_steps_are_found_however_many(chance):
+    seconds = logs.times(900, extra=now_and_then(chance, lambda _, dice: dice.uniform(1, 8)))
+    fault = only_fault(timer_log(seconds))
+    assert fault["pattern"] == "stall"
+    assert fault["lost_seconds"] == pytest.approx(sum(seconds) - 900 * 0.2, rel=0.2)
+
+
+def test_slightly_slow_steps_count_above_a_floor_that_is_held():
+    extra = now_and_then(0.5, lambda step, dice: dice.uniform(0.05, 0.2) * (step % 300 < 240))
+    dice = random.Random(1)
+    seconds = [0.2 * dice.gauss(1, 0.01) + extra(step) for step in range(900)]
+    lost = sum(fault["lost_seconds"] for fault in serious(only_run(timer_log(seconds))))
+    assert lost == pytest.approx(sum(seconds) - 900 * 0.2, rel=0.25)
+
+
+def test_batches_of_mixed_lengths_are_steady():
+    dice = random.Random(2)
+    seconds = [step * dice.choice([1, 1.4, 1.9, 2.5]) for step in logs.times(900)]
+    assert only_run(timer_log(seconds))["verdict"] == "steady"
+
+
+def test_a_pause_after_the_pace_has_settled_is_no_warm_up():
+    fault = only_fault(timer_log(logs.times(40, extra=lambda step: 9 * (step in (1, 10)))))
+    assert (fault["pattern"], fault["first_step"]) == ("stall", 10)
+
+
+def test_a_short_fast_start_is_not_the_healthy_pace():
+    seconds = logs.times(3000, extra=lambda step: -0.17 * (step <= 40))
+    assert only_run(timer_log(seconds))["verdict"] == "steady"
+
+
+def test_a_slow_stretch_ends_where_most_of_the_speed_is_back():
+    seconds = logs.times(900, extra=lambda step: 0.8 * (450 < step <= 650) + 0.08 * (step > 650))
+    fault = only_fault(timer_log(seconds))
+    assert (fault["first_step"], fault["last_step"]) == (451, 650)
+
+
+def test_a_clean_step_that_lasts_may_be_planned():
+    lasting = prose(timer_log(logs.times(extra=lambda step: 0.2 * (step > 200))))
+    passing = prose(timer_log(logs.times(extra=lambda step: 0.2 * (100 < step < 200))))
+    assert "only if it is unplanned" in lasting
+    assert "unplanned" not in passing
+
+
+@pytest.mark.parametrize("day, verdict", [((3, 29), "steady"), ((7, 14), "slow")])
+def test_an_hour_is_daylight_saving_only_when_clocks_change(day, verdict):
+    seconds = logs.times(200, pace=2, extra=lambda step: 3600 * (step == 100))
+    log = logs.stamped_log(seconds, epoch=1000, start=datetime.datetime(2026, *day, 1, 57))
+    assert only_run(write("a.log", log))["verdict"] == verdict
+
+
+def test_a_message_after_a_restart_is_no_hang():
+    log = (logs.stamped_log(logs.times()) + f"{logs.stamp(4000)} Namespace(lr=0.1)\n"
+           f"{logs.stamp(4001)} RuntimeError: CUDA out of memory.\n")
+    assert "stall" not in [found["pattern"] for found in only_run(write("a.log", log))["findings"]]
+
+
+def test_a_paste_that_opens_with_a_long_load_is_about_that_load():
+    log = "".join(f"load_data_time: {load}, train_step_time: 0.6{n}\n"
+                  for n, load in enumerate([19.2, 0.0002, 0.0003, 0.0002, 0.0002]))
+    assert only_fault(write("a.log", log))["lost_seconds"] == pytest.approx(19.2, rel=0.05)
+
+
+@pytest.mark.parametrize("label, cause", [
+    ("optimizer", "optimizer"), ("allreduce", "network"), ("save", "checkpoint")])
+def test_a_sub_timer_that_holds_most_of_the_step_is_a_hot_spot(label, cause):
+    def log(share):
+        return write("a.log", "".join(
+            f"step {n} loss 0.5 step time {took:.3f} {label} time {took * share:.3f}\n"
+            for n, took in enumerate(logs.times(), 1)))
+    fault = only_fault(log(0.8))
+    assert (fault["pattern"], fault["cause"]) == ("hot-spot", cause)
+    assert fault["lost_seconds"] == pytest.approx(64, rel=0.05)
+    assert only_run(log(0.2))["verdict"] == "steady"
+
+
+def test_a_paste_that_ends_with_a_long_save_is_about_that_save():
+    log = (f"{logs.stamp(0)} Epoch[0] Time cost=10.2\n"
+           f"{logs.stamp(150)} Saved checkpoint to out/model.params\n")
+    fault = only_fault(write("a.log", log))
+    assert (fault["cause"], fault["lost_seconds"]) == ("checkpoint", pytest.approx(150))
