@@ -65,7 +65,7 @@ dev-deps:
 	@sh analyzer/install/deps.sh build test lint
 
 demo: $(BUILD)/stallscan
-	$(BUILD)/stallscan samples
+	$(BUILD)/stallscan --brief samples
 
 test: unit-test cli-test
 

@@ -73,6 +73,7 @@ bool options_parse(Options *options, int argc, char **argv, GError **error) {
         TEXT("templates", 0, templates),
         TEXT("fail-on", 0, fail_on),
         FLAG("full", 0, full),
+        FLAG("brief", 0, brief),
         FLAG("no-redact", 0, no_redact),
         COUNT("jobs", 'j', threads),
         FLAG("quiet", 'q', quiet),

@@ -10,7 +10,7 @@ typedef struct {
     char *format, *db, *bar, *pattern, *formats, *rules, *templates, *fail_on;
     char *name, *since, *until, *cause, *severity, *sort; /* history; `pattern` filters there too */
     int workers, steps_per_epoch, threads;
-    gboolean one_run, full, no_redact, quiet, help, version;
+    gboolean one_run, full, brief, no_redact, quiet, help, version;
 } Options;
 
 bool options_parse(Options *options, int argc, char **argv, GError **error);

@@ -2,6 +2,7 @@
 #include "analyzer/report/document.h"
 
 #include "analyzer/report/layout.h"
+#include "analyzer/report/repeats.h"
 
 enum {
     FOOTER_ALLOWANCE = 200 /* characters, for the note that the report was cut short */
@@ -47,10 +48,14 @@ char *document_write(Report *report, const Medium *medium) {
         append_part(out, fill(report, "overview", scope_of_overview(report, medium)));
     }
     glong used = g_utf8_strlen(out->str, -1);
+    json_auto_t *said = json_object();
     guint written = 0;
     for (; written < count; written++) {
         int64_t id = report_id(report->worst_first, written);
-        g_autofree char *part = fill(report, "run", scope_of_run(report, medium, id));
+        json_t *run = scope_of_run(report, medium, id);
+        if (!report->request.brief)
+            repeats_drop(said, run);
+        g_autofree char *part = fill(report, report->request.brief ? "run-in-brief" : "run", run);
         used += g_utf8_strlen(part, -1) + 1;
         if (used > room && count > 1)
             break;

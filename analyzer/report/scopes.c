@@ -1,9 +1,11 @@
 /* Sorts, labels and limits the report tree, so that the templates need no logic of their own. */
 #include "analyzer/report/scopes.h"
 
+#include "analyzer/report/across.h"
 #include "analyzer/report/comparison.h"
 #include "analyzer/report/excerpt.h"
 #include "analyzer/report/pace_change.h"
+#include "analyzer/report/run_name.h"
 #include "parsers/model/timeline.h"
 
 enum {
@@ -116,14 +118,9 @@ static void add_chart(json_t *holder, char *markdown) {
     g_free(markdown);
 }
 
-static void name_run(const Report *report, const Medium *medium, json_t *run, const char *key,
+static void name_run(Report *report, const Medium *medium, json_t *run, const char *key,
                      glong room) {
-    /* The end of a path says most, unless it is only "train.log": then its folder does. */
-    bool by_folder =
-        catalog_lists(report->request.catalog, LIST_COMMON_NAMES, span_of(tree_text(run, "name")));
-    json_object_set_new(
-        run, key,
-        excerpt_of_path(tree_text(run, "path"), by_folder, medium->wraps ? room : G_MAXLONG));
+    json_object_set_new(run, key, run_name(report, run, medium->wraps ? room : G_MAXLONG));
 }
 
 static json_t *load_run(Report *report, const Medium *medium, int64_t id) {
@@ -142,6 +139,7 @@ json_t *scope_of_run(Report *report, const Medium *medium, int64_t id) {
     for (size_t i = 0; i < json_array_size(findings); i++) {
         json_t *finding = json_array_get(findings, i);
         add_excerpt(finding, medium);
+        json_object_set_new(finding, "advice_under", json_null());
         add_chart(finding, g_str_equal(tree_text(finding, "severity"), "info")
                                ? NULL
                                : medium->chart(medium->state, report, id, run, finding, i == 0));
@@ -161,23 +159,53 @@ json_t *scope_of_run(Report *report, const Medium *medium, int64_t id) {
     return run;
 }
 
+static void hide_no_loss(json_t *row) {
+    if (!(tree_number(row, "lost_seconds") > 0))
+        json_object_set_new(row, "lost_seconds", json_null());
+    if (!(tree_number(row, "lost_share") > 0))
+        json_object_set_new(row, "lost_share", json_null());
+}
+
+/* A job goes by its worst run, since its key is no name that the user gave. */
+static void add_jobs(Report *report, const Medium *medium, json_t *overview) {
+    json_t *jobs = across_jobs(report);
+    if (json_array_size(jobs) == 1 &&
+        tree_number(json_array_get(jobs, 0), "run_count") == report->by_path->len)
+        json_array_clear(jobs); /* the heading says it all */
+    json_object_set_new(overview, "jobs", jobs);
+    limit_list(overview, "jobs", medium->most_characters ? LIMITED_LIST : SIZE_MAX);
+    for (size_t i = 0; i < json_array_size(jobs); i++) {
+        json_t *job = json_array_get(jobs, i);
+        json_auto_t *worst =
+            load_run(report, medium, json_integer_value(json_object_get(job, "id")));
+        json_object_set(job, "label", json_object_get(worst, "label"));
+        json_object_del(job, "id");
+        json_object_del(job, "place");
+        hide_no_loss(job);
+    }
+}
+
 json_t *scope_of_overview(Report *report, const Medium *medium) {
     json_t *totals = report_totals(report);
     json_t *rows = json_array();
     guint count = report->worst_first->len;
     guint shown = medium->most_characters ? MIN(count, (guint)LIMITED_TABLE_ROWS) : count;
     glong widest = PACE_CHARACTERS;
-    for (guint i = 0; i < shown; i++) {
-        json_array_append_new(rows, load_run(report, medium, report_id(report->worst_first, i)));
+    g_autoptr(GArray) order = across_worst_by_job(report, shown);
+    for (guint i = 0; i < order->len; i++) {
+        json_array_append_new(rows, load_run(report, medium, report_id(order, i)));
+        hide_no_loss(json_array_get(rows, i));
         g_autofree char *pace =
             templates_render(report->request.templates, "pace", json_array_get(rows, i));
         widest = MAX(widest, g_utf8_strlen(pace, -1));
     }
-    for (guint i = 0; i < shown; i++)
+    for (guint i = 0; i < order->len; i++)
         name_run(report, medium, json_array_get(rows, i), "label",
                  MAX(LABEL_CHARACTERS + PACE_CHARACTERS - widest, LABEL_CHARACTERS / 2));
     json_object_set_new(totals, "runs", rows);
     json_object_set_new(totals, "runs_left_out", json_integer(count - shown));
+    add_jobs(report, medium, totals);
+    json_object_set_new(totals, "recurrences", across_recurrences(report));
     return totals;
 }
 
@@ -221,10 +249,11 @@ json_t *scope_of_comparison(Report *report, const Medium *medium) {
 }
 
 json_t *scope_of_footer(const Report *report, const Medium *medium, guint left_out) {
-    json_t *scope =
-        json_pack("{s:o, s:I, s:i, s:s, s:b}", "skipped", json_copy(report->skipped), "passed_over",
-                  report->request.passed_over, "reports_left_out", (int)left_out, "version",
-                  STALLSCAN_VERSION, "redacted", report->request.redacts);
+    json_t *scope = json_pack("{s:b, s:o, s:I, s:i, s:s, s:b}", "in_brief",
+                              report->request.brief && !report->request.compares, "skipped",
+                              json_copy(report->skipped), "passed_over",
+                              report->request.passed_over, "reports_left_out", (int)left_out,
+                              "version", STALLSCAN_VERSION, "redacted", report->request.redacts);
     limit_list(scope, "skipped", medium->most_characters ? LIMITED_LIST : SIZE_MAX);
     return scope;
 }

@@ -19,7 +19,7 @@ static void redact_each(const Report *report, const json_t *rows, const char *ke
         redact_field(report, json_array_get(rows, i), key);
 }
 
-static json_t *ids_as_json(const GArray *ids) {
+json_t *report_ids_as_json(const GArray *ids) {
     json_t *list = json_array();
     for (guint i = 0; i < ids->len; i++)
         json_array_append_new(list, json_integer(report_id(ids, i)));
@@ -30,7 +30,7 @@ static GArray *order_runs(const ReportRequest *request, bool worst_first) {
     GArray *order = g_array_new(FALSE, FALSE, sizeof(int64_t));
     if (request->compares)
         return g_array_append_vals(order, request->ids->data, request->ids->len);
-    json_auto_t *ids = ids_as_json(request->ids);
+    json_auto_t *ids = report_ids_as_json(request->ids);
     sqlite3_stmt *row =
         store_query(request->store, asset_sql("report/order"), "ji", ids, (int64_t)worst_first);
     while (store_next(request->store, row))
@@ -41,9 +41,12 @@ static GArray *order_runs(const ReportRequest *request, bool worst_first) {
 Report *report_new(const ReportRequest *request) {
     Report *report = g_new(Report, 1);
     store_script(request->store, "BEGIN"); /* one view of the store, whatever other scans do */
-    *report = (Report){*request, order_runs(request, false), order_runs(request, true),
+    *report = (Report){*request,
+                       order_runs(request, false),
+                       order_runs(request, true),
                        json_deep_copy(request->skipped),
-                       request->redacts ? redactor_new(request->catalog) : NULL};
+                       request->redacts ? redactor_new(request->catalog) : NULL,
+                       json_object()};
     for (size_t i = 0; report->redactor && i < json_array_size(report->skipped); i++)
         redactor_learn_from(report->redactor,
                             tree_text(json_array_get(report->skipped, i), "path"));
@@ -58,13 +61,14 @@ void report_free(Report *report) {
         g_array_unref(report->by_path);
         g_array_unref(report->worst_first);
         json_decref(report->skipped);
+        json_decref(report->clashes);
         redactor_free(report->redactor);
         g_free(report);
     }
 }
 
 json_t *report_totals(Report *report) {
-    json_auto_t *ids = ids_as_json(report->by_path);
+    json_auto_t *ids = report_ids_as_json(report->by_path);
     json_auto_t *rows = store_rows(report->request.store, asset_sql("report/totals"), "j", ids);
     return json_array_size(rows) ? json_incref(json_array_get(rows, 0)) : json_object();
 }

@@ -17,6 +17,7 @@ typedef struct {
     bool compares; /* the two ids are before and after */
     bool full;
     bool redacts;
+    bool brief; /* a document has a few lines for each run, in place of its report */
 } ReportRequest;
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     GArray *by_path, *worst_first; /* of int64_t, each run once; a comparison keeps its order */
     json_t *skipped;
     Redactor *redactor; /* NULL with --no-redact */
+    json_t *clashes;    /* what run_name.c has worked out so far */
 } Report;
 
 /* What the request points to must outlive the report. */
@@ -35,6 +37,9 @@ json_t *report_run(Report *report, int64_t id);
 
 /* Counts and sums over all the runs. */
 json_t *report_totals(Report *report);
+
+/* Of int64_t, for json_each. Caller frees. */
+json_t *report_ids_as_json(const GArray *ids);
 
 static inline int64_t report_id(const GArray *order, guint i) {
     return g_array_index(order, int64_t, i);

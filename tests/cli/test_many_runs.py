@@ -1,0 +1,75 @@
+"""Reports of many runs: jobs, steps that recur, names, shared advice and --brief."""
+import re
+import shutil
+
+import logs
+from conftest import SAMPLES, prose, report, runs, write
+
+
+def shifted(step, seed, by=0.2):
+    return logs.timer_log(logs.times(extra=lambda s: by * (s >= step), seed=seed))
+
+
+def first_column(text):
+    table = text.split("\n\n")[1]
+    return re.findall(r"^\| `(.*?)`", table, re.MULTILINE)
+
+
+def test_the_runs_of_a_job_stand_together():
+    for seed, name in enumerate(["gpt-1", "vit-1", "gpt-2", "vit-2"]):
+        write(f"{name}.log", shifted(100 + 50 * seed, seed))
+    text = report("gpt-1.log", "gpt-2.log", "vit-1.log", "vit-2.log")
+    assert first_column(text) == ["gpt-1.log", "gpt-2.log", "vit-1.log", "vit-2.log"]
+    assert re.search(r"\| `vit-1.log` +\| +2 \| +2 \|", text)
+    assert "away from the machine" not in " ".join(text.split())
+
+
+def test_a_step_that_recurs_is_named_and_changes_no_finding():
+    for seed, step in enumerate([200, 200, 201, 120]):
+        write(f"logs/run{seed}.log", shifted(step, seed))
+    text = prose("logs")
+    assert text.count("runs change pace") == 1 and "3 runs change pace at step 200." in text
+    assert runs("logs")[0]["findings"] == runs("logs/run0.log")[0]["findings"]
+
+
+def test_a_pause_that_recurs():
+    for seed in range(3):
+        write(f"logs/run{seed}.log",
+              logs.timer_log(logs.times(extra=lambda s: 30 * (s == 137), seed=seed)))
+    assert "3 runs pause at step 137." in prose("logs")
+
+
+def test_shared_advice_stands_once():
+    for seed in range(3):
+        write(f"logs/run{seed}.log",
+              logs.timer_log(logs.times(extra=lambda s: 2 * (s % 8 == 0), seed=seed)))
+    text = prose("logs")
+    assert text.count("**Fix:**") == 1 and text.count("holds here too") == 2
+    assert text.count("--query-gpu") <= 1
+    assert all(run["findings"][0]["fix"] for run in runs("logs"))
+
+
+def test_names_are_shortened_only_where_they_stay_distinct():
+    same = "a-long-name-that-both-of-them-share/train.log"
+    for seed, name in enumerate([f"old/{same}", f"new/{same}", "quite/another/long/path/x.log"]):
+        write(f"logs/{name}", shifted(200, seed))
+    text = report("logs")
+    assert set(first_column(text)) == {f"old/{same}", f"new/{same}", "another/long/path/x.log"}
+    assert len(set(re.findall(r"^## `(.*?)`", text, re.MULTILINE))) == 3
+
+
+def test_the_overview_and_history_agree_on_the_time_lost():
+    seconds = logs.times(extra=lambda s: 0.2 * (s > 200) + 30 * (s == 77))
+    write("logs/two.log", logs.timer_log(seconds))
+    write("logs/none.log", logs.timer_log(logs.times()))
+    row = report("--db", "runs.db", "logs").splitlines()[4]
+    lost = row.split("|")[3].strip()
+    assert lost.startswith("1 min") and lost in report("history", "--db", "runs.db")
+
+
+def test_the_demo_fits_two_screens():
+    shutil.copytree(SAMPLES, "samples")
+    text = report("--brief", "samples")
+    assert len(text.splitlines()) <= 70 and max(map(len, text.splitlines())) <= 80
+    assert "waits for the disk" in text
+    assert all(f"samples/{path.name}/" in text for path in SAMPLES.iterdir() if path.is_dir())
