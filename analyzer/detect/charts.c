@@ -16,16 +16,48 @@ static const double ROUNDING = 1e-6;   /* of a step, in a sum of columns */
 static const double NEXT_ROUND = 0.6;  /* of a period: a spike sooner than this is a split wait */
 static const double RAMP_RESET = 0.85; /* such a fall in the ramp starts an unmarked epoch */
 
-/* Against the seconds of training so far. Fills `clocks` with the log's clock at each point. */
+/* The evaluation bars that come before a record and lie in no step. `next` walks them, from 0. */
+static double evaluations_until(const GArray *bars, guint *next, uint64_t record) {
+    double seconds = 0;
+    for (; *next < bars->len && g_array_index(bars, Interval, *next).record < record; ++*next) {
+        const Interval *bar = &g_array_index(bars, Interval, *next);
+        seconds += bar->flags & NESTED ? 0 : bar->seconds;
+    }
+    return seconds;
+}
+
+static double seconds_drawn(const Series *series, guint i) {
+    const Interval *interval = &series->at[i];
+    return interval->seconds + series->level[i] * (series_span(series, i) - interval->steps);
+}
+
+/* The steps that a sampled log leaves out are an estimate, which must come to the ledger's. A hang
+ * lies beyond the last step, and is not to be spread over them. */
+static double stretch_to_fit(const Series *series, const GPtrArray *patterns, double wall) {
+    const Timeline *timeline = series->timeline;
+    double training = wall - timeline->startup_seconds -
+                      evaluations_until(timeline->evaluations, &(guint){0}, UINT64_MAX);
+    for (guint p = 0; p < patterns->len; p++) {
+        const Figures *figures = &((const Pattern *)patterns->pdata[p])->figures;
+        training -= figures->hang ? figures->lost_seconds : 0;
+    }
+    double drawn = 0;
+    for (guint i = 0; i < series->count; i++)
+        drawn += seconds_drawn(series, i);
+    return training > 0 && drawn > 0 ? training / drawn : 1;
+}
+
+/* Against the run's time so far. Fills `clocks` with the log's clock at each point. */
 static void chart_steps(GArray *points, GArray *clocks, const Series *series,
-                        const GPtrArray *patterns) {
+                        const GPtrArray *patterns, double wall) {
     Bucket bucket = {0};
-    double elapsed = 0;
-    for (guint i = 0; i < series->count; i++) {
+    double stretch = stretch_to_fit(series, patterns, wall);
+    double elapsed = series->timeline->startup_seconds;
+    for (guint i = 0, bar = 0; i < series->count; i++) {
         const Interval *interval = &series->at[i];
+        elapsed += evaluations_until(series->timeline->evaluations, &bar, interval->record);
         double before = elapsed;
-        elapsed +=
-            interval->seconds + series->level[i] * (series_span(series, i) - interval->steps);
+        elapsed += stretch * seconds_drawn(series, i);
         bucket_add(&bucket, interval_pace(interval), interval->steps);
         if (ends_bucket(i, series->count, MOST_POINTS)) {
             bucket_flush(&bucket, points, elapsed);
@@ -38,6 +70,16 @@ static void chart_steps(GArray *points, GArray *clocks, const Series *series,
             if (pattern->from_log && pattern->last == i)
                 pattern->figures.to_seconds = elapsed;
         }
+    }
+}
+
+/* The same points as chart_steps, against the log's counter. */
+static void chart_step_numbers(GArray *points, const Series *series) {
+    Bucket bucket = {0};
+    for (guint i = 0; i < series->count; i++) {
+        bucket_add(&bucket, interval_pace(&series->at[i]), series->at[i].steps);
+        if (ends_bucket(i, series->count, MOST_POINTS))
+            bucket_flush(&bucket, points, series->at[i].step);
     }
 }
 
@@ -115,12 +157,13 @@ static void chart_epochs(GArray *points, const Series *series) {
     }
 }
 
-GArray *charts_make(const Run *run, const Series *series, const GPtrArray *patterns) {
+GArray *charts_make(const Run *run, const Series *series, const GPtrArray *patterns, double wall) {
     GArray *charts = charts_new();
     g_autoptr(GArray) clocks = values_new();
     GArray *steps = series ? chart_add(charts, "steps", NULL) : NULL;
     if (series) {
-        chart_steps(steps, clocks, series, patterns);
+        chart_steps(steps, clocks, series, patterns, wall);
+        chart_step_numbers(chart_add(charts, "step_numbers", NULL), series);
         const Spike *first = series->spikes->len ? series_spike(series, 0) : NULL;
         bool dwarfs =
             first && first->index == 0 && series->count > 2 &&

@@ -6,4 +6,4 @@
 #include "analyzer/runs/run.h"
 
 /* Of Chart. `series` is NULL for a run without steps. Gives each pattern its place on the axis. */
-GArray *charts_make(const Run *run, const Series *series, const GPtrArray *patterns);
+GArray *charts_make(const Run *run, const Series *series, const GPtrArray *patterns, double wall);

@@ -110,7 +110,8 @@ Diagnosis *diagnose(const Run *run) {
         series ? series->count >= FEW_INTERVALS && !diagnosis->summary.doubt
                : diagnosis->summary.gpu_samples + diagnosis->summary.io_samples >= FEW_INTERVALS;
     g_ptr_array_sort(diagnosis->patterns, costliest_first);
-    diagnosis->charts = charts_make(run, series, diagnosis->patterns);
+    diagnosis->charts =
+        charts_make(run, series, diagnosis->patterns, diagnosis->summary.wall_seconds);
     if (series)
         withhold_unsupported(run, diagnosis);
     return diagnosis;

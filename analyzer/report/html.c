@@ -41,6 +41,11 @@ static GArray *bands_of(const json_t *run, bool by_share) {
     return bands;
 }
 
+static double start_up_seconds(Store *store, int64_t id) {
+    json_auto_t *rows = store_rows(store, "SELECT startup_seconds FROM run WHERE id = ?", "i", id);
+    return tree_number(json_array_get(rows, 0), "startup_seconds");
+}
+
 static void append_timeline(GString *out, Store *store, int64_t id, const json_t *run) {
     static const struct {
         const char *chart, *aligned, *unit, *caption;
@@ -56,13 +61,23 @@ static void append_timeline(GString *out, Store *store, int64_t id, const json_t
     g_autoptr(GArray) steps = load_chart(store, id, 0, "steps");
     Axes axes = axes_of_run(run);
     g_autoptr(GArray) bands = bands_of(run, axes.by_share);
-    double length = steps->len ? g_array_index(steps, Point, steps->len - 1).x : 0;
+    g_autoptr(GArray) numbers = load_chart(store, id, 0, "step_numbers");
+    double length = steps->len ? fmax(g_array_index(steps, Point, steps->len - 1).x,
+                                      tree_number(run, "wall_seconds"))
+                               : 0;
     g_autofree char *caption = g_strdup_printf("%s through the run%s", axes.measure,
                                                bands->len ? "; findings are shaded" : "");
-    append_chart(
-        out, store, id, 0, "steps",
-        (Plot){.caption = caption, .x_unit = axes.x_unit, .y_unit = axes.y_unit, .spans = true},
-        bands);
+    Plot whole = {.caption = caption,
+                  .x_unit = axes.x_unit,
+                  .y_unit = axes.y_unit,
+                  .x_most = length,
+                  .spans = true,
+                  .counter = tree_text(run, "unit")};
+    if (numbers->len == steps->len) { /* a run stored by version 0.1.0 has none */
+        whole.numbers = numbers;
+        whole.x_first = axes.by_share ? 0 : start_up_seconds(store, id);
+    }
+    append_chart(out, store, id, 0, "steps", whole, bands);
     for (size_t i = 0; i < G_N_ELEMENTS(strips); i++) {
         bool aligned = tree_number(figures, strips[i].aligned) > 0;
         bool timed = json_object_get(

@@ -44,10 +44,21 @@ static void bars_add(Bars *bars, const GArray *points, size_t room, Worse worse,
     }
 }
 
+static bool is_flat(const Bars *bars, double top) {
+    for (size_t c = 1; c < bars->count; c++) {
+        if (lround(bars->value[c] / top * ROWS) != lround(bars->value[0] / top * ROWS))
+            return false;
+    }
+    return true;
+}
+
+/* NULL if it would be a plain block. */
 static char *draw(const Bars *bars, const char *unit, double top, const char *left,
                   const char *right) {
     for (size_t c = 0; c < bars->count; c++)
         top = fmax(top, bars->value[c]);
+    if (is_flat(bars, top))
+        return NULL;
     double sorted[COLUMNS + 1];
     memcpy(sorted, bars->value, sizeof sorted);
     double low = quantile(sorted, bars->count, LOW_QUANTILE);

@@ -1,86 +1,53 @@
-/* Scales series of points, and draws them as lines or columns. */
+/* Draws series of points as lines or columns. */
 #include "analyzer/report/svg.h"
 
+#include "analyzer/report/plot_labels.h"
 #include "rules/units.h"
 
 enum {
-    WIDTH = 1000,
-    HEIGHT = 200,
     COLOURS = 4,       /* the classes c0 to c3 of style.css */
     NARROWEST_BAND = 3 /* so that a short stall can be seen */
 };
 
-/* Beyond this range one pause would flatten everything else. */
-static const double LINEAR_RANGE = 40;
+/* Of the axis: a line that moves less shows nothing but its level. */
+static const double FLAT = 0.03;
 
 /* A peak nearer than this to its mean is noise, and gets no stroke. */
 static const float MARKED_PEAK = 1.2F;
 
-typedef struct {
-    double x_most, y_least, y_most;
-    bool logarithmic;
-} Scale;
-
-static Scale fit(Plot plot, const GPtrArray *series) {
-    Scale scale = {plot.x_most, INFINITY, plot.y_most, false};
-    for (guint s = 0; s < series->len; s++) {
-        const GArray *points = series->pdata[s];
-        for (guint i = 0; i < points->len; i++) {
-            const Point *point = &g_array_index(points, Point, i);
-            scale.x_most = plot.x_most > 0 ? plot.x_most : fmax(scale.x_most, point->x);
-            scale.y_most = fmax(scale.y_most, fmaxf(point->mean, point->peak));
-            scale.y_least = fmin(scale.y_least, point->mean);
-        }
-    }
-    scale.logarithmic = g_str_equal(plot.y_unit, "time") && !plot.as_columns && scale.y_least > 0 &&
-                        scale.y_most > LINEAR_RANGE * scale.y_least;
-    scale.y_least = scale.logarithmic ? scale.y_least / 2 : 0;
-    return scale;
-}
-
-static double x_of(const Scale *scale, double x) {
-    return scale->x_most > 0 ? CLAMP(x / scale->x_most, 0, 1) * WIDTH : 0;
-}
-
-static double y_of(const Scale *scale, double y) {
-    double share = scale->logarithmic
-                       ? log(y / scale->y_least) / log(scale->y_most / scale->y_least)
-                       : y / scale->y_most;
-    return HEIGHT * (1 - (share > 0 ? fmin(share, 1) : 0));
-}
-
 static void append_columns(GString *out, const Scale *scale, const GArray *points) {
     for (guint i = 0; i < points->len; i++) {
-        double y = y_of(scale, g_array_index(points, Point, i).mean);
-        double width = (double)WIDTH / points->len;
+        double y = scale_y(scale, g_array_index(points, Point, i).mean);
+        double width = (double)PLOT_WIDTH / points->len;
         g_string_append_printf(
             out, "<rect class=\"column\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\"/>",
-            (i + 0.1) * width, y, 0.8 * width, HEIGHT - y);
+            (i + 0.1) * width, y, 0.8 * width, PLOT_HEIGHT - y);
     }
 }
 
 /* Returns the number of the next colour. */
 static int append_lines(GString *out, const Scale *scale, const GArray *points, int colour,
-                        bool with_peaks) {
+                        Plot plot) {
     g_autoptr(GString) peaks = g_string_new(NULL);
     for (guint i = 0; i < points->len; i++) {
         const Point *point = &g_array_index(points, Point, i);
-        double x = x_of(scale, point->x);
+        double x = scale_x(scale, point->x);
         bool opens = i == 0 || point->x < point[-1].x;
         if (opens)
             g_string_append_printf(out, "%s<path class=\"line c%d\" d=\"M", i ? "\"/>" : "",
                                    colour++ % COLOURS);
-        if (i == 0 && with_peaks)
-            g_string_append_printf(out, "0 %.1f ", y_of(scale, point->mean));
+        if (i == 0 && plot.spans)
+            g_string_append_printf(out, "%.1f %.1f ", scale_x(scale, plot.x_first),
+                                   scale_y(scale, point->mean));
         /* A step's time is drawn across the time that it took. */
-        if (!opens && with_peaks)
-            g_string_append_printf(out, "%.1f %.1f ", x_of(scale, point[-1].x),
-                                   y_of(scale, point->mean));
-        g_string_append_printf(out, "%.1f %.1f ", x, y_of(scale, point->mean));
-        if (with_peaks &&
+        if (!opens && plot.spans)
+            g_string_append_printf(out, "%.1f %.1f ", scale_x(scale, point[-1].x),
+                                   scale_y(scale, point->mean));
+        g_string_append_printf(out, "%.1f %.1f ", x, scale_y(scale, point->mean));
+        if (plot.spans &&
             fmaxf(point->peak, point->mean) > MARKED_PEAK * fminf(point->peak, point->mean))
-            g_string_append_printf(peaks, "M%.1f %.1fV%.1f", x, y_of(scale, point->mean),
-                                   y_of(scale, point->peak));
+            g_string_append_printf(peaks, "M%.1f %.1fV%.1f", x, scale_y(scale, point->mean),
+                                   scale_y(scale, point->peak));
     }
     g_string_append(out, points->len ? "\"/>" : "");
     if (peaks->len)
@@ -89,50 +56,59 @@ static int append_lines(GString *out, const Scale *scale, const GArray *points, 
     return colour;
 }
 
-static void append_labels(GString *out, const char *axis, const char *unit, double first,
-                          double middle, double last) {
-    g_string_append_printf(out, "<div class=\"%s\">", axis);
-    const double values[] = {first, middle, last};
-    for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
-        g_string_append(out, "<span>");
-        units_append(out, unit, values[i]);
-        g_string_append(out, "</span>");
+static void append_flat(GString *out, Plot plot, const Scale *scale) {
+    g_string_append_printf(out, "<p class=\"flat\">%s: flat at ", plot.caption);
+    units_append(out, plot.y_unit, (scale->lowest + scale->highest) / 2);
+    g_string_append(out, ".</p>\n");
+}
+
+static bool has_one_line(const GPtrArray *series) {
+    const GArray *points = series->pdata[0];
+    for (guint i = 1; i < points->len; i++) {
+        if (g_array_index(points, Point, i).x < g_array_index(points, Point, i - 1).x)
+            return false;
     }
-    g_string_append(out, "</div>");
+    return series->len == 1;
 }
 
 void svg_append(GString *out, Plot plot, const GPtrArray *series, const GArray *bands) {
-    Scale scale = fit(plot, series);
-    if (!(scale.y_most > 0))
+    Scale scale = scale_fit(plot, series);
+    if (!(scale.y_most > 0) || !isfinite(scale.y_most))
         return;
+    bool alone = has_one_line(series);
+    if (alone && scale.highest - scale.lowest <= FLAT * fmax(scale.highest, plot.y_most)) {
+        append_flat(out, plot, &scale);
+        return;
+    }
     g_string_append_printf(out, "<figure%s><figcaption>%s%s</figcaption>",
                            plot.small ? " class=\"small\"" : "", plot.caption,
                            scale.logarithmic ? " (log scale)" : "");
-    append_labels(out, "y", plot.y_unit, scale.y_most,
-                  plot.small          ? NAN
-                  : scale.logarithmic ? sqrt(scale.y_most * scale.y_least)
-                                      : scale.y_most / 2,
-                  scale.y_least);
+    g_autoptr(GString) grid = g_string_new(NULL);
+    labels_append_y(out, grid, plot, &scale);
     g_string_append_printf(out,
                            "<svg role=\"img\" aria-label=\"chart\" viewBox=\"0 0 %d %d\" "
                            "preserveAspectRatio=\"none\">",
-                           WIDTH, HEIGHT);
+                           PLOT_WIDTH, PLOT_HEIGHT);
+    g_string_append(out, grid->str);
     for (guint i = 0; bands && i < bands->len; i++) {
         const Band *band = &g_array_index(bands, Band, i);
         g_string_append_printf(
             out, "<rect class=\"band\" x=\"%.1f\" width=\"%.1f\" height=\"%d\"/>",
-            x_of(&scale, band->from),
-            fmax(x_of(&scale, band->to) - x_of(&scale, band->from), NARROWEST_BAND), HEIGHT);
+            scale_x(&scale, band->from),
+            fmax(scale_x(&scale, band->to) - scale_x(&scale, band->from), NARROWEST_BAND),
+            PLOT_HEIGHT);
     }
     int colour = 0;
     for (guint s = 0; s < series->len; s++) {
         if (plot.as_columns) {
             append_columns(out, &scale, series->pdata[s]);
         } else {
-            colour = append_lines(out, &scale, series->pdata[s], colour, plot.spans);
+            colour = append_lines(out, &scale, series->pdata[s], colour, plot);
         }
     }
+    for (guint s = 0; s < series->len; s++)
+        labels_append_hover(out, plot, &scale, series->pdata[s], alone);
     g_string_append(out, "</svg>");
-    append_labels(out, "x", plot.x_unit, 0, plot.as_columns ? NAN : scale.x_most / 2, scale.x_most);
+    labels_append_x(out, plot, &scale, series->pdata[0]);
     g_string_append(out, "</figure>\n");
 }

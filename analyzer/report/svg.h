@@ -2,16 +2,7 @@
  * they stay legible on a phone. */
 #pragma once
 
-#include "analyzer/detect/charts.h"
-
-typedef struct {
-    const char *caption; /* ours, never the user's: it is not escaped */
-    const char *x_unit, *y_unit;
-    double x_most; /* 0 to fit the points */
-    double y_most;
-    bool small, as_columns;
-    bool spans; /* a point holds from the one before, and its peak is marked */
-} Plot;
+#include "analyzer/report/plot.h"
 
 /* A stretch of the axis that a finding covers. */
 typedef struct {
@@ -19,5 +10,5 @@ typedef struct {
 } Band;
 
 /* `series` is of GArray of Point; a series starts a new line wherever x falls. `bands` may be NULL.
- */
+ * A flat line gets a sentence in place of its panel. */
 void svg_append(GString *out, Plot plot, const GPtrArray *series, const GArray *bands);

@@ -72,7 +72,8 @@ def timed_parts(**changed):
                    for step, took in enumerate(logs.times(60, sum(parts.values())), 1))
 
 
-@pytest.mark.parametrize("part, words", [("data", "waiting for data"), ("optimizer", "offloaded"),
+@pytest.mark.parametrize("part, words", [("data", "waiting for data"),
+                                         ("optimizer", "the optimizer"),
                                          ("backward", "Gradient checkpointing")])
 def test_the_part_that_changed_is_named(part, words):
     found, text = compare(timed_parts(), timed_parts(**{part: 0.5}))

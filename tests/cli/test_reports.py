@@ -111,7 +111,7 @@ def test_html_is_self_contained_with_charts():
 def test_thinning_never_hides_a_spike():
     path = write("a.log", logs.timer_log(logs.times(50000, extra=lambda s: 3 * (s == 31234))))
     html = report("-f", "html", path)
-    assert "<span>3.2 s</span>" in html and re.search(r'class="peak c0" d="M[\d. ]+V0.0"', html)
+    assert "at worst 3.2 s" in html and re.search(r'class="peak c0" d="M[\d. ]+V(39|40)\.\d"', html)
 
 
 def test_the_workbook():
