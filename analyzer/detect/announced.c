@@ -31,12 +31,25 @@ static double evaluation_seconds(const Series *series, const Spike *spike, doubl
                : most;
 }
 
+/* Work that usually costs nothing is not what a few pauses beside it were spent on, unless they
+ * keep a rhythm of their own. */
+static bool is_mostly_free(const SpikeSet *announced, uint8_t heard) {
+    const Series *series = announced->series;
+    guint lines = 0;
+    for (guint i = 0; i < series->count; i++)
+        lines += series->heard[i] & heard && !series_opens_epoch(series, i);
+    return lines >= FEW_INTERVALS && spike_set_count(announced) * CHANCE_MINORITY < lines &&
+           !spike_set_keeps(announced, spike_set_rhythm(announced));
+}
+
 /* Lines that come with most steps, or with a starved loader's spikes by chance, explain nothing. */
 static bool explains(const SpikeSet *announced, const Ledger *ledger, uint8_t heard) {
     const Series *series = announced->series;
     if (spike_set_count(announced) == 0 ||
         (series->count >= FEW_INTERVALS && series_count_heard(series, heard) > series->count / 2 &&
          !(series->at[spike_set_at(announced, 0)->index].flags & STARTS_EPOCH)))
+        return false;
+    if (is_mostly_free(announced, heard))
         return false;
     if (heard == HEARD_EVALUATION)
         return true;

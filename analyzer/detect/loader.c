@@ -15,6 +15,10 @@ static const double MOST_WAITS_A_PERIOD = 2; /* uneven loads split a wait; more 
 static const double CLEAN_SHARE = 0.4; /* of short intervals' paces: the rest may hold a wait */
 static const double MOST_BLURRED_WAITS = 1.5; /* a period; a pace slower still has another cause */
 static const double LEAST_BLUR = 0.15;        /* of the healthy pace; less is noise */
+static const double REDRAW_SECONDS = 0.1; /* tqdm draws a step that ends this long after a frame */
+static const double LEAST_REDRAWS = 3;    /* in a frame; a shorter one may be the bar's own doing */
+static const double LOCKED_FRAMES = 0.8;  /* the rest end epochs, or hold a split wait */
+static const double OUTER = 0.1;          /* quantile, for the shortest and longest frames */
 
 bool loader_could_have(int workers) {
     int multiple = workers <= ANY_COUNT_UP_TO ? 1 : workers <= FOURS_UP_TO ? 4 : 16;
@@ -33,6 +37,44 @@ bool loader_rhythm_shows(const Series *series) {
            spikes * rhythm.period <= MOST_WAITS_A_PERIOD * steps;
 }
 
+/* A bar set to draw every N steps does so on their multiples; a round's wait is on its first step.
+ * One set to draw every so many seconds has frames that differ by less than a step. */
+static bool frames_are_rounds(const Series *series) {
+    int round = series->stride;
+    g_autoptr(GArray) lengths = values_new();
+    for (guint i = 0; i < series->count; i++) {
+        const Interval *frame = &series->at[i];
+        if (frame->steps == round && frame->epoch_step % round == 1 &&
+            frame->seconds > LEAST_REDRAWS * REDRAW_SECONDS)
+            values_add(lengths, frame->seconds);
+    }
+    if (lengths->len < fmax(LOCKED_FRAMES * series->count, 2 * FEW_INTERVALS))
+        return false;
+    double rounding = 2 * series->at[series->count / 2].resolution;
+    bool uneven = (quantile_of(lengths, 1 - OUTER) - rounding) * (round - 1) >
+                  quantile_of(lengths, OUTER) * round;
+    return round == series->workers || (series->workers < 0 && uneven);
+}
+
+Cycle loader_cycle_of_frames(const Series *series) {
+    Basis basis = series->timeline->basis;
+    if ((basis != BASIS_BAR_RATE && basis != BASIS_BAR_CLOCK) ||
+        !loader_could_have(series->stride) || !frames_are_rounds(series))
+        return (Cycle){0};
+    Cycle cycle = {.period = series->stride,
+                   .waits = g_new(uint8_t, series->count),
+                   .floor = g_new(float, series->count)};
+    g_autoptr(GArray) sizes = values_new();
+    for (guint i = 0; i < series->count; i++) {
+        /* The slowest that the other steps can be, so the loss is if anything understated. */
+        cycle.floor[i] = (float)(REDRAW_SECONDS / (cycle.period - 1));
+        cycle.waits[i] = 1;
+        values_add(sizes, series->at[i].seconds - (double)cycle.floor[i] * series->at[i].steps);
+    }
+    cycle.wait = quantile_of(sizes, USUAL);
+    return cycle;
+}
+
 double loader_resolve_alias(const Series *series, Pattern *periodic) {
     int seen = (int)periodic->figures.period_steps;
     if (series->stride == 1)
@@ -40,7 +82,7 @@ double loader_resolve_alias(const Series *series, Pattern *periodic) {
     if (series->workers < seen && rhythm_could_alias(series->workers, series->stride, seen)) {
         periodic->figures.seen_period = seen;
         periodic->figures.period_steps = series->workers;
-        return series->sampled ? (double)seen / series->workers : 1;
+        return series->sampled && !periodic->figures.tentative ? (double)seen / series->workers : 1;
     }
     int shortest = 0;
     g_autoptr(GString) fitting = g_string_new(NULL);
@@ -54,7 +96,7 @@ double loader_resolve_alias(const Series *series, Pattern *periodic) {
         return 1;
     periodic->figures.seen_period = seen;
     periodic->figures.aliases = g_intern_string(fitting->str);
-    return (double)seen / shortest;
+    return periodic->figures.data_share >= MOSTLY_DATA ? (double)seen / shortest : 1;
 }
 
 static bool is_epoch_length(const Series *series, guint within, int steps) {
@@ -81,11 +123,11 @@ bool loader_fits(const Series *series, Pattern *periodic) {
 void loader_claim_blurred_waits(Series *series, Ledger *ledger, const Pattern *loader) {
     double period = loader->figures.period_steps;
     g_autoptr(GArray) paces = values_new();
-    for (guint i = 0; i < series->count; i += 1 + series->count / ESTIMATE_FROM) {
+    for (guint i = 0; i < series->count; i = series_next_sample(series, i)) {
         if (series->at[i].steps <= period / 2)
             values_add(paces, series->pace[i]);
     }
-    if (paces->len < FEW_INTERVALS)
+    if (paces->len < FEW_INTERVALS || series->cycle)
         return;
     double healthy = quantile_of(paces, CLEAN_SHARE);
     double wait = loader->figures.slow_pace - loader->figures.healthy_pace;

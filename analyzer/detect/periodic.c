@@ -11,6 +11,7 @@ enum {
 
 static const double COINCIDENCE = 0.75;  /* of the spikes: a line may fall in the next interval */
 static const double ROUTINE_LINES = 0.6; /* of the intervals: so many lines are beside anything */
+static const double OWN_LINES = 0.6;     /* of the lines: if half cost nothing, logging does not */
 static const double LIKE_SIZED = 2;      /* times the usual wait: no piece of one is larger */
 static const double WELL_ABOVE_USUAL = 1.5; /* clears the cluster of spikes around the usual size */
 
@@ -19,8 +20,14 @@ static bool logging_coincides(const SpikeSet *set) {
     guint together = 0;
     for (guint m = 0; m < spike_set_count(set); m++)
         together += (series->heard[spike_set_at(set, m)->index] & HEARD_LOGGING) != 0;
-    return together >= COINCIDENCE * spike_set_count(set) &&
-           series_count_heard(series, HEARD_LOGGING) < series->count * ROUTINE_LINES;
+    guint lines = series_count_heard(series, HEARD_LOGGING);
+    return together >= COINCIDENCE * spike_set_count(set) && together >= OWN_LINES * lines &&
+           lines < series->count * ROUTINE_LINES;
+}
+
+static bool opens(const Series *series, const Spike *spike) {
+    return series_opens_epoch(series, spike->index) ||
+           series->at[spike->index].flags & STARTS_ATTEMPT;
 }
 
 /* Where the period holds most spikes, it also takes the like-sized rest: a wait split in two. */
@@ -37,9 +44,8 @@ static SpikeSet followers(const SpikeSet *set, Rhythm rhythm) {
     SpikeSet taken = spike_set_empty(series);
     for (guint m = 0; m < spike_set_count(set); m++) {
         const Spike *spike = spike_set_at(set, m);
-        bool opens = series_opens_epoch(series, spike->index) ||
-                     series->at[spike->index].flags & STARTS_ATTEMPT;
-        if (!opens && (in_step[m] || (takes_rest && spike->excess <= LIKE_SIZED * usual)))
+        if (!opens(series, spike) &&
+            (in_step[m] || (takes_rest && spike->excess <= LIKE_SIZED * usual)))
             spike_set_add(&taken, spike);
     }
     return taken;
@@ -73,12 +79,26 @@ static Rhythm find_among_largest(SpikeSet *set) {
     return (Rhythm){0};
 }
 
-static Pattern *claim_period(const Series *series, Ledger *ledger) {
+/* A cycle has been tested already, and its waits need not keep step one by one. */
+static SpikeSet waits_of_cycle(const SpikeSet *set) {
+    double most = OVERLONG * spike_set_usual_size(set);
+    SpikeSet taken = spike_set_empty(set->series);
+    for (guint m = 0; m < spike_set_count(set); m++) {
+        const Spike *spike = spike_set_at(set, m);
+        if (!opens(set->series, spike) && spike->excess <= most)
+            spike_set_add(&taken, spike);
+    }
+    return taken;
+}
+
+/* `cycle` is the period, if it is known. */
+static Pattern *claim_period(const Series *series, Ledger *ledger, int cycle) {
     g_auto(SpikeSet) unclaimed = spike_set_unclaimed(series, ledger, 0);
-    Rhythm rhythm = find_among_largest(&unclaimed);
+    Rhythm rhythm = cycle ? (Rhythm){.period = cycle, .hits = spike_set_count(&unclaimed)}
+                          : find_among_largest(&unclaimed);
     if (!rhythm.period)
         return NULL;
-    g_auto(SpikeSet) taken = followers(&unclaimed, rhythm);
+    g_auto(SpikeSet) taken = cycle ? waits_of_cycle(&unclaimed) : followers(&unclaimed, rhythm);
     if (spike_set_count(&taken) < MAX(2, rhythm.hits / 2))
         return NULL; /* the rhythm was that of the epochs' starts */
     Pattern *pattern = spike_set_describe(&taken, rhythm);
@@ -97,7 +117,9 @@ static Pattern *claim_period(const Series *series, Ledger *ledger) {
 Pattern *detect_periodic(Series *series, Ledger *ledger) {
     Pattern *loader = NULL;
     for (int round = 0; round < MOST_PERIODS; round++) {
-        Pattern *pattern = claim_period(series, ledger);
+        Pattern *pattern =
+            round == 0 && series->cycle ? claim_period(series, ledger, series->cycle) : NULL;
+        pattern = pattern ? pattern : claim_period(series, ledger, 0);
         if (!pattern)
             break;
         bool fits = loader_fits(series, pattern);

@@ -40,7 +40,7 @@ static void hear_marks(Series *series) {
 static void measure_stride(Series *series) {
     g_autoptr(GArray) strides = values_new();
     guint gaps = 0;
-    for (guint i = 1; i < series->count; i += 1 + series->count / ESTIMATE_FROM) {
+    for (guint i = 1; i < series->count; i = series_next_sample(series, i)) {
         double since = (double)series->at[i].step - series->at[i - 1].step;
         if (since > 0) {
             values_add(strides, since);
@@ -57,7 +57,7 @@ static double measure_noise(const Series *series) {
     g_autoptr(GArray) differences = values_new();
     for (guint lag = 1; lag <= NOISE_LAGS; lag++) {
         g_array_set_size(differences, 0);
-        for (guint i = lag; i < series->count; i += 1 + series->count / ESTIMATE_FROM) {
+        for (guint i = lag; i < series->count; i = series_next_sample(series, i)) {
             values_add(differences, fabs(log(interval_pace(&series->at[i]) /
                                              interval_pace(&series->at[i - lag]))));
         }

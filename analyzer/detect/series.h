@@ -40,6 +40,7 @@ typedef struct {
     uint8_t *heard; /* what the log announced during each interval */
     GArray *spikes; /* of Spike, in order */
     guint dips;     /* intervals far faster than those around them */
+    int cycle;      /* the period by which the spikes were told from the pace; else 0 */
     GArray *attempts;
     double noise;        /* of one interval's log pace */
     int stride;          /* the usual steps from one interval's end to the next's */
@@ -48,6 +49,14 @@ typedef struct {
     int workers;         /* -1 if unknown */
     GPtrArray *patterns; /* those found so far; borrowed */
 } Series;
+
+/* The next of about ESTIMATE_FROM intervals. The gaps are scrambled, since any fixed one would lock
+ * onto a period that divides it. */
+static inline guint series_next_sample(const Series *series, guint i) {
+    guint mixed = (i + 1) * 0x9E3779B1U;
+    mixed = (mixed ^ mixed >> 15) * 0x85EBCA6BU;
+    return i + 1 + (mixed >> 13) % (1 + 2 * (series->count / ESTIMATE_FROM));
+}
 
 /* The timeline must have steps. */
 Series *series_new(const Timeline *timeline, int workers, GPtrArray *patterns);

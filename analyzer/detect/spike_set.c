@@ -6,7 +6,11 @@ enum {
     GLARING_STRIDES = 3 /* spikes closer than this leave too few plain intervals to stand out of */
 };
 
-static const double LOG_ODDS_NEEDED = -11.5; /* one in 100,000 */
+static const double LOG_ODDS_NEEDED = -11.5;  /* one in 100,000 */
+static const double LOG_ODDS_IF_STARK = -5.3; /* one in 200: few healthy runs have such spikes */
+static const double STARK_DEVIATIONS = 12;    /* even heavy tails pass this once in 1,000 */
+static const double STARK_RATIO = 1.5;        /* where the noise is next to none */
+static const double ALIKE = 2;                /* one job done again takes about as long */
 
 SpikeSet spike_set_empty(const Series *series) {
     return (SpikeSet){series, g_array_new(FALSE, FALSE, sizeof(guint))};
@@ -113,11 +117,26 @@ static bool is_glaring(const SpikeSet *set, Rhythm rhythm) {
     return glaring;
 }
 
+/* Several spikes of one size, far outside the noise, are no chance whatever their spacing. */
+static bool is_stark(const SpikeSet *set) {
+    const Series *series = set->series;
+    double ratio = fmax(STARK_RATIO, exp(STARK_DEVIATIONS * series->noise));
+    double usual = spike_set_usual_size(set);
+    bool stark = spike_set_count(set) >= SURE_HITS;
+    for (guint m = 0; stark && m < spike_set_count(set); m++) {
+        const Spike *spike = spike_set_at(set, m);
+        stark = interval_pace(&series->at[spike->index]) >= ratio * series->pace[spike->index] &&
+                spike->excess <= ALIKE * usual && spike->excess * ALIKE >= usual;
+    }
+    return stark;
+}
+
 bool spike_set_keeps(const SpikeSet *set, Rhythm rhythm) {
     if (rhythm.hits + 1 < LEAST_FOR_RHYTHM ||
         rhythm.hits < (rhythm.chance + LEAST_HIT_RATE * (1 - rhythm.chance)) * rhythm.trials)
         return false;
-    return rhythm.log_odds < LOG_ODDS_NEEDED || is_glaring(set, rhythm);
+    return rhythm.log_odds < LOG_ODDS_NEEDED || is_glaring(set, rhythm) ||
+           (rhythm.log_odds < LOG_ODDS_IF_STARK && is_stark(set));
 }
 
 Pattern *spike_set_describe(const SpikeSet *set, Rhythm rhythm) {

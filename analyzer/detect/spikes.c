@@ -2,7 +2,9 @@
  * slower side counts, so that neither edge of a shift or a ramp is taken for a spike. */
 #include "analyzer/detect/detectors.h"
 
+#include "analyzer/detect/cycle.h"
 #include "analyzer/detect/loader.h"
+#include "analyzer/detect/spike_set.h"
 #include "analyzer/stats/rolling.h"
 
 enum {
@@ -22,6 +24,9 @@ static const double WARM_UP_RATIO = 1.5;      /* lower again: a slow first step 
 static const double DIP_RATIO = 1.5;          /* noise seldom makes a step this much faster */
 static const double LEAST_TICKS = 2;          /* of resolution: both of its ends were rounded */
 static const double LEAST_TICKS_UNSURE = 1.5; /* its resolution already holds the doubtful steps */
+static const double PART_OF_DUE_WAIT = 0.15;  /* of the usual: uneven loads leave some this short */
+static const double PART_OF_ODD_WAIT = 0.5;   /* out of phase, it must be nearer a wait than none */
+static const double MOST_WAITS = 0.6;         /* of a cycle's: with so many, the spikes show it */
 
 /* Where a slow stretch begins that lasts to the attempt's end; `to` if there is none. */
 static guint lasting_tail(const Series *series, const Attempt *attempt, double ratio) {
@@ -177,11 +182,39 @@ static void scan_against_floor(Series *series) {
 }
 
 /* A bar merges fast steps, so a short period can put a wait into most of its frames. */
-void detect_spikes(Series *series) {
+static void scan_closely(Series *series) {
     scan_against_neighbours(series);
     if (series->dips < MAX(series->count / INTERVALS_A_DIP, FEW_INTERVALS))
         return;
     scan_against_floor(series);
     if (!loader_rhythm_shows(series))
         scan_against_neighbours(series);
+}
+
+static bool spikes_show(const Series *series, const Cycle *cycle) {
+    g_auto(SpikeSet) all = spike_set_unclaimed(series, NULL, 0);
+    Rhythm rhythm = spike_set_rhythm(&all);
+    guint due = 0;
+    for (guint i = 0; i < series->count; i++)
+        due += cycle->waits[i];
+    return spike_set_keeps(&all, rhythm) && rhythm.hits >= MOST_WAITS * due;
+}
+
+static void scan_by_cycle(Series *series, const Cycle *cycle) {
+    reset(series);
+    series->cycle = cycle->period;
+    for (guint i = 0; i < series->count; i++) {
+        double least = cycle->wait * (cycle->waits[i] ? PART_OF_DUE_WAIT : PART_OF_ODD_WAIT);
+        judge(series, i, cycle->floor[i], 0,
+              1 + least / ((double)cycle->floor[i] * series->at[i].steps));
+    }
+}
+
+void detect_spikes(Series *series) {
+    scan_closely(series);
+    g_auto(Cycle) cycle = cycle_find(series);
+    if (!cycle.period)
+        cycle = loader_cycle_of_frames(series);
+    if (cycle.period && !spikes_show(series, &cycle))
+        scan_by_cycle(series, &cycle);
 }

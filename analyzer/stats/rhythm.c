@@ -93,7 +93,12 @@ static Candidates propose_all(const Trail *trail, double width) {
 static double chance_of_hit(const Trail *trail, double width, int period) {
     int unit = trail->sampled ? trail->stride : 1;
     Rhythm control = follow(trail, period + MAX(period / 2 / unit, 1) * unit, NULL);
-    double by_density = 1 - pow(1 - (double)trail->count / trail->watched, 2 * width - 1);
+    /* On a grid, a whole number of strides leads to one observation and not to parts of two. */
+    bool on_grid = period % trail->stride == 0;
+    for (size_t p = 0; on_grid && p < trail->count; p++)
+        on_grid = trail->places[p].high - trail->places[p].low + 1 == trail->stride;
+    double density = (double)trail->count / trail->watched;
+    double by_density = on_grid ? density * trail->stride : 1 - pow(1 - density, 2 * width - 1);
     double by_control =
         control.trials >= LEAST_CONTROL_TRIALS ? (double)control.hits / control.trials : 0;
     return fmax(by_density, by_control);

@@ -91,8 +91,10 @@ static void note_clock(BarReader *reader, OpenBar *open, const Drawing *drawing)
     }
 }
 
-static void take_drawing(BarReader *reader, const Drawing *drawing, uint32_t line) {
-    OpenBar *open = reader->last_drawn = bar_for(reader, drawing, line);
+static void take_drawing(BarReader *reader, const Drawing *drawing, const Record *record) {
+    OpenBar *open = reader->last_drawn = bar_for(reader, drawing, record->line);
+    if (open->latest.count < 0)
+        remarks_hear_label(reader->remarks, drawing->before, record);
     if (drawing->frame.count < open->latest.count)
         return;
     open->bar.loss_within |= open->bar.loss_after && drawing->frame.count > open->latest.count;
@@ -115,7 +117,7 @@ static bool complete_held(BarReader *reader, const Record *record) {
         drawing_find(reader->remarks->lexicon, reader->format, record, &joined, &drawing) &&
         drawing.has_count;
     if (complete && !drawing.cut)
-        take_drawing(reader, &drawing, record->line);
+        take_drawing(reader, &drawing, record);
     g_string_truncate(reader->held, 0);
     return complete;
 }
@@ -135,7 +137,7 @@ bool bar_reader_take(BarReader *reader, const Record *record) {
             break;
         }
         if (!drawing.cut)
-            take_drawing(reader, &drawing, record->line);
+            take_drawing(reader, &drawing, record);
     }
     listen_for_loss(reader, &rest);
     if (found) {

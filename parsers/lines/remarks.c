@@ -65,6 +65,16 @@ void remarks_note_facts(Remarks *remarks, const Record *record) {
     }
 }
 
+void remarks_hear_label(Remarks *remarks, Span label, const Record *record) {
+    const GArray *cues = remarks->lexicon.catalog->cues;
+    for (guint i = 0; label.length > 0 && i < cues->len; i++) {
+        const Cue *cue = &g_array_index(cues, Cue, i);
+        if (strcmp(cue->name, "checkpoint") == 0 &&
+            matcher_find(remarks->lexicon.matcher, cue->regex, label))
+            act_on(remarks, cue, record);
+    }
+}
+
 static bool note_epoch(Remarks *remarks, const Record *record) {
     int epoch = lexicon_number(remarks->lexicon, WORD_EPOCH_LINE, record->text);
     if (epoch >= 0) {
