@@ -3,6 +3,8 @@
 
 #include "analyzer/detect/detectors.h"
 #include "analyzer/detect/hardware.h"
+#include "analyzer/detect/setting.h"
+#include "analyzer/detect/sight.h"
 #include "analyzer/detect/summary.h"
 #include "analyzer/detect/withhold.h"
 
@@ -97,6 +99,7 @@ Diagnosis *diagnose(const Run *run) {
     if (series) {
         run_detectors(series, diagnosis);
         summarise_series(series, &diagnosis->summary);
+        sight_measure(series, run_detectors, &diagnosis->summary);
         need_quotes(diagnosis, series, NULL);
         for (guint p = 0; p < diagnosis->patterns->len; p++) {
             locate(series, run, diagnosis->patterns->pdata[p]);
@@ -106,6 +109,7 @@ Diagnosis *diagnose(const Run *run) {
             diagnosis->budget[PART_STARTUP].share + diagnosis->budget[PART_EVALUATION].share;
     }
     detect_hardware(run, diagnosis->patterns, work_share, &diagnosis->summary);
+    setting_note(run, diagnosis);
     diagnosis->is_enough =
         series ? series->count >= FEW_INTERVALS && !diagnosis->summary.doubt
                : diagnosis->summary.gpu_samples + diagnosis->summary.io_samples >= FEW_INTERVALS;

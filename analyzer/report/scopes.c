@@ -6,6 +6,7 @@
 #include "analyzer/report/excerpt.h"
 #include "analyzer/report/pace_change.h"
 #include "analyzer/report/run_name.h"
+#include "analyzer/report/steady.h"
 #include "parsers/model/timeline.h"
 
 enum {
@@ -145,7 +146,10 @@ json_t *scope_of_run(Report *report, const Medium *medium, int64_t id) {
                                : medium->chart(medium->state, report, id, run, finding, i == 0));
     }
     add_excerpt(run, medium);
-    add_chart(run, json_is_null(json_object_get(run, "main"))
+    steady_add(run, report->request.catalog);
+    /* Drawn in characters, a steady pace is a solid block. */
+    bool is_flat = medium->wraps && json_is_true(json_object_get(run, "is_steady"));
+    add_chart(run, json_is_null(json_object_get(run, "main")) && !is_flat
                        ? medium->chart(medium->state, report, id, run, NULL, true)
                        : NULL);
     label_budget(run);

@@ -192,6 +192,8 @@ void bars_number_steps(BarLog *log, const Bar *first, const GArray *facts, Timel
     timeline->basis = training.longest->basis;
     timeline->clock_kind = isnan(first->start_clock) ? CLOCK_NONE : log->clock_kind;
     timeline->epoch_length = in_epochs && continues ? in_steps(&numbering, length) : 0;
+    const Bar *last = numbering.previous;
+    timeline->steps_left = last ? in_steps(&numbering, MAX(last->total - last->count, 0)) : 0;
     timeline->trust = training.guessed                                   ? TRUST_GUESSED
                       : training.agreeing_seconds > training.seconds / 2 ? TRUST_CONFIRMED
                                                                          : TRUST_DESCRIBED;

@@ -67,6 +67,7 @@
     X(DOCUMENT, "document")                                                                        \
     X(OWN_OUTPUT, "own-output")                                                                    \
     X(GPU_HEADING, "gpu-heading")                                                                  \
+    X(MFU, "mfu")                                                                                  \
     X(GPU_MODEL, "gpu-model")                                                                      \
     X(NOT_TELEMETRY, "not-telemetry")
 

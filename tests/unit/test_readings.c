@@ -144,10 +144,10 @@ static void a_partial_or_smooth_reading_is_never_steady(void **state) {
         uint32_t unused_lines;
         Basis basis;
         const char *says;
-    } cases[] = {
-        {100, BASIS_TIMER, ": steady.*Ruled out:\\*\\* regular spikes"},
-        {300, BASIS_TIMER, "too little to tell.*300 more lines"},
-        {0, BASIS_ETA, "too little to tell.*time left.*Ruled out:\\*\\* slowing over time\\."}};
+    } cases[] = {{100, BASIS_TIMER, ": steady.*Ruled out:\\*\\* regular spikes"},
+                 {300, BASIS_TIMER, "too little to tell.*300 more lines"},
+                 {0, BASIS_ETA,
+                  "too little to tell.*time left.*Not checked:\\*\\* regular spikes, slowing"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         Run *run = simulated_run(FAULT_NONE);
         run->timeline->unused_lines = cases[i].unused_lines;
