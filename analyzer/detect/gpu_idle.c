@@ -10,6 +10,9 @@ enum {
 static const double LEAST_IDLE_SHARE = 0.15; /* validation and saving idle a healthy GPU somewhat */
 static const double LOW_UTIL = 50;           /* a well-fed card stays far above it */
 
+/* Between these, a process has opened the card and put no model on it. */
+static const double LEAST_CONTEXT_MIB = 30, LEAST_MODEL_MIB = 500;
+
 Pattern *detect_gpu_idle(const Inquiry *inquiry) {
     Mean idle = {0};
     Mean util = {0};
@@ -32,5 +35,27 @@ Pattern *detect_gpu_idle(const Inquiry *inquiry) {
     pattern->figures.gpu_idle = mean_of(idle);
     pattern->figures.util = mean_of(util);
     pattern->figures.steadily_low = !dips;
+    return pattern;
+}
+
+Pattern *detect_gpu_unused(const Inquiry *inquiry) {
+    const GPtrArray *entities = inquiry->run->entities;
+    Mean util = {0};
+    double memory = 0;
+    for (guint e = 0; e < entities->len; e++) {
+        const Entity *card = entities->pdata[e];
+        for (guint i = 0; card->kind == ENTITY_GPU && i < entity_length(card); i++) {
+            mean_add(&util, entity_value(card, GPU_UTIL, i), 1);
+            memory = fmax(memory, entity_value(card, GPU_MEMORY_USED, i));
+        }
+    }
+    if (mean_of(util) != 0 || memory < LEAST_CONTEXT_MIB || memory > LEAST_MODEL_MIB ||
+        run_has_steps(inquiry->run))
+        return NULL;
+    Pattern *pattern = inquiry_add(inquiry, PATTERN_GPU_IDLE, 1, NULL, inquiry->throughout);
+    pattern->figures.gpu_idle = 1;
+    pattern->figures.util = 0;
+    pattern->figures.memory = memory;
+    pattern->figures.count = util.weight;
     return pattern;
 }

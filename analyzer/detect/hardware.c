@@ -115,6 +115,8 @@ void detect_hardware(const Run *run, GPtrArray *patterns, double work_share, Fig
         support(&inquiry, patterns->pdata[p], &explained);
     if (inquiry.gpu)
         look_at_gpus(&inquiry, &explained);
+    else
+        detect_gpu_unused(&inquiry);
     if (!explained.disk)
         look_at_disk(&inquiry);
 }

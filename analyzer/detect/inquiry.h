@@ -29,5 +29,6 @@ Pattern *inquiry_add(const Inquiry *inquiry, PatternKind kind, double share, con
 
 /* Each returns its pattern, or NULL. */
 Pattern *detect_gpu_idle(const Inquiry *inquiry);
+Pattern *detect_gpu_unused(const Inquiry *inquiry); /* where no card works at all */
 Pattern *detect_gpu_straggler(const Inquiry *inquiry);
 Pattern *detect_gpu_memory(const Inquiry *inquiry);

@@ -6,8 +6,9 @@ enum {
     WARM_UP_STEPS = 30,       /* caches and clocks settle within these, in a run of any length */
     LONG_WARM_UP_STEPS = 300, /* a compiler may take these... */
     PASTE_INTERVALS = 100,
-    LONGEST_CLUSTER = 30, /* intervals */
-    EPOCH_EDGE = 2        /* intervals by which a change may miss the epoch's end */
+    INTERVALS_A_CHANGE = 30, /* of a schedule, at the least */
+    LONGEST_CLUSTER = 30,    /* intervals */
+    EPOCH_EDGE = 2           /* intervals by which a change may miss the epoch's end */
 };
 
 static const double LONG_WARM_UP_SHARE = 0.1; /* ...if they are only this much of the attempt */
@@ -107,6 +108,25 @@ static guint sharpest_change(const Plateau *plateaus, size_t count, Spell spell)
     return at;
 }
 
+/* A size that changes all the time, as in bucketed batches, tells nothing by changing here too. */
+static void note_schedule(const Series *series, Pattern *pattern) {
+    const GArray *marks = series->timeline->marks;
+    uint32_t from = series->at[pattern->focus - MIN(pattern->focus, 1U + EPOCH_EDGE)].record;
+    uint32_t to = series->at[MIN(pattern->focus + EPOCH_EDGE, series->count - 1)].record;
+    const Mark *near = NULL;
+    guint changes = 0;
+    for (guint m = 0; m < marks->len; m++) {
+        const Mark *mark = &g_array_index(marks, Mark, m);
+        bool is_change = g_str_equal(mark->name, "schedule");
+        changes += is_change;
+        near = is_change && mark->record >= from && mark->record <= to ? mark : near;
+    }
+    if (near && changes <= 1 + series->count / INTERVALS_A_CHANGE) {
+        pattern_cite(pattern, near->record, near->line);
+        pattern->figures.announced = near->name;
+    }
+}
+
 static void describe(const Course *course, Pattern *pattern, guint settled) {
     const Series *series = course->series;
     guint end = course->attempt->to;
@@ -182,6 +202,7 @@ void shift_settle(const Course *course, const Segments *segments, bool sudden) {
                                      sharpest_change(plateaus, count, worst));
     if (pattern) {
         describe(course, pattern, plateaus[0].from);
+        note_schedule(course->series, pattern);
         pattern->figures.count = spells;
         pattern->figures.gradual = !sudden;
     }

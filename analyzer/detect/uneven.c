@@ -67,24 +67,19 @@ static bool is_slow(const Ground *ground, Threshold threshold, guint i) {
            (pace_at(ground, i) - ground->floor) * interval->steps > 2 * interval->resolution;
 }
 
-/* Spikes alone are stalls, which have their own threshold; this one is for what they leave. */
 static bool clears(const Ground *ground, Threshold threshold) {
     const Series *series = ground->series;
     double lost = 0;
-    double in_pace = 0;
     double seconds = 0;
     guint slow = 0;
     for (guint i = ground->attempt->from; i < ground->attempt->to; i++) {
         seconds += series->at[i].seconds;
         if (is_slow(ground, threshold, i)) {
             lost += (pace_at(ground, i) - ground->floor) * series->at[i].steps;
-            in_pace += (series_healthy_part(series, ground->attempt, i) - ground->floor) *
-                       series->at[i].steps;
             slow++;
         }
     }
-    return slow >= LEAST_SLOW &&
-           (threshold.ratio >= ABOVE_ANY_FLOOR.ratio ? lost : in_pace) >= threshold.share * seconds;
+    return slow >= LEAST_SLOW && lost >= threshold.share * seconds;
 }
 
 static void charge(const Ground *ground, Threshold threshold, Ledger *ledger) {
@@ -121,11 +116,19 @@ static void charge(const Ground *ground, Threshold threshold, Ledger *ledger) {
     ledger_claim_pace(ledger, lost_to(pattern), &lost);
 }
 
+/* Then what they have claimed may be the very part of the pace that varies. */
+static bool is_explained(const Series *series, Ledger *ledger) {
+    double claimed = 0;
+    for (guint p = 0; p < series->patterns->len; p++) {
+        const Pattern *pattern = series->patterns->pdata[p];
+        if (pattern->kind == PATTERN_PERIODIC || !pattern_is(pattern, TRAIT_SPIKY | TRAIT_LASTING))
+            claimed += ledger_balance(ledger, lost_to(pattern));
+    }
+    return claimed > ABOVE_A_HELD_FLOOR.share * intervals_total_seconds(series->timeline->steps);
+}
+
 void detect_uneven(const Series *series, Ledger *ledger) {
-    /* These have claimed a part of the pace, which may be the very part that varies. */
-    if (patterns_find(series->patterns, PATTERN_DATA_WAIT) ||
-        patterns_find(series->patterns, PATTERN_UNTIMED) ||
-        patterns_find(series->patterns, PATTERN_PERIODIC))
+    if (is_explained(series, ledger))
         return;
     for (guint a = 0, s = 0; a < series->attempts->len; a++) {
         const Attempt *attempt = series_attempt(series, a);

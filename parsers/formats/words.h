@@ -22,6 +22,7 @@
     X(EVALUATING, "evaluating")                                                                    \
     X(TRAIN, "train")                                                                              \
     X(ANY_TIME, "any-time")                                                                        \
+    X(WORK_SIZE, "work-size")                                                                      \
     X(ALL_MILLISECONDS, "all-milliseconds")                                                        \
     X(RANK, "rank")                                                                                \
     X(STEP, "step")                                                                                \

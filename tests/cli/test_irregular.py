@@ -99,3 +99,21 @@ def test_a_paste_that_ends_with_a_long_save_is_about_that_save():
            f"{logs.stamp(150)} Saved checkpoint to out/model.params\n")
     fault = only_fault(write("a.log", log))
     assert (fault["cause"], fault["lost_seconds"]) == ("checkpoint", pytest.approx(150))
+
+
+@pytest.mark.parametrize("size, cause", [
+    (lambda step: 64 if step > 200 else 32, "schedule"),
+    (lambda step: 32, "unknown"),
+    (lambda step: 30 + step * 7 % 5, "unknown")])
+def test_a_shift_is_a_schedule_where_the_batch_size_changes_with_it(size, cause):
+    log = logs.stamped_log(logs.times(extra=lambda step: 0.2 * (step > 200)),
+                           suffix=lambda step: f" batch_size={size(step)}")
+    (shift,) = only_run(write("a.log", log))["findings"]
+    assert (shift["cause"], shift["severity"] == "info") == (cause, cause == "schedule")
+
+
+@pytest.mark.parametrize("memory, patterns", [(70, ["gpu-idle"]), (9000, [])])
+def test_one_sample_shows_a_card_that_holds_no_model(memory, patterns):
+    capture = logs.gpu_csv(1, lambda second, gpu: dict(util=0, memory=memory))
+    found = only_run(write("gpu.csv", capture))
+    assert [fault["pattern"] for fault in serious(found)] == patterns
