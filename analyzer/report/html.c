@@ -68,6 +68,7 @@ static void append_timeline(GString *out, Store *store, int64_t id, const json_t
     g_autofree char *caption = g_strdup_printf("%s through the run%s", axes.measure,
                                                bands->len ? "; findings are shaded" : "");
     Plot whole = {.caption = caption,
+                  .subject = axes.measure,
                   .x_unit = axes.x_unit,
                   .y_unit = axes.y_unit,
                   .x_most = length,
@@ -89,6 +90,7 @@ static void append_timeline(GString *out, Store *store, int64_t id, const json_t
                                                          : "",
                                             NULL);
         Plot plot = {.caption = text,
+                     .subject = strips[i].caption,
                      .x_unit = aligned ? axes.x_unit
                                : timed ? "time"
                                        : "count",

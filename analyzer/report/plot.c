@@ -11,9 +11,6 @@ enum {
 /* Beyond this range one pause would flatten everything else. */
 static const double LINEAR_RANGE = 40;
 
-/* Keeps the lowest line of a logarithmic chart off its edge. */
-static const double FLOOR_MARGIN = 1.2;
-
 Scale scale_fit(Plot plot, const GPtrArray *series) {
     Scale scale = {.x_most = plot.x_most, .lowest = INFINITY};
     for (guint s = 0; s < series->len; s++) {
@@ -29,7 +26,7 @@ Scale scale_fit(Plot plot, const GPtrArray *series) {
     scale.logarithmic = g_str_equal(plot.y_unit, "time") && !plot.as_columns && scale.lowest > 0 &&
                         top > LINEAR_RANGE * scale.lowest;
     if (scale.logarithmic) {
-        scale.y_least = ticks_decade_below(scale.lowest / FLOOR_MARGIN);
+        scale.y_least = ticks_decade_below(scale.lowest);
         scale.y_most = ticks_decade_above(top);
     } else if (top > 0) {
         scale.y_gap = ticks_gap(plot.y_unit, top, plot.small ? Y_GAPS_IF_SMALL : Y_GAPS);

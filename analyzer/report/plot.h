@@ -10,6 +10,7 @@ enum {
 
 typedef struct {
     const char *caption; /* ours, never the user's: it is not escaped */
+    const char *subject; /* likewise; if set, a flat line gets a sentence on it and no panel */
     const char *x_unit, *y_unit;
     double x_first; /* where the first span begins */
     double x_most;  /* 0 to fit the points */

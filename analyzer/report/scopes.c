@@ -3,8 +3,8 @@
 
 #include "analyzer/report/across.h"
 #include "analyzer/report/comparison.h"
+#include "analyzer/report/comparison_words.h"
 #include "analyzer/report/excerpt.h"
-#include "analyzer/report/pace_change.h"
 #include "analyzer/report/run_name.h"
 #include "analyzer/report/steady.h"
 #include "parsers/model/timeline.h"
@@ -18,9 +18,6 @@ enum {
 };
 
 static const double LEAST_SHOWN_SHARE = 0.0005; /* a smaller part of the budget is rounding */
-static const double LEAST_FACTOR = 1.9; /* from here, "2x slower" reads better than a percentage */
-static const double BUSY_MACHINE = 2; /* a job that has to share its cores or card with one other */
-static const double NEARLY_ALL = 0.95; /* the timers' rounding could explain the rest */
 
 /* Keeps the first `most` of a list, and counts the rest under "<key>_left_out". */
 static void limit_list(json_t *holder, const char *key, size_t most) {
@@ -213,38 +210,11 @@ json_t *scope_of_overview(Report *report, const Medium *medium) {
     return totals;
 }
 
-static void word_pace(json_t *pace) {
-    double ratio = tree_number(pace, "ratio");
-    double factor = ratio >= 1 ? ratio : 1 / ratio;
-    double per_sample = tree_number(pace, "ratio_per_sample");
-    json_object_set_new(pace, "factor", real_or_null(factor));
-    json_object_set_new(pace, "percent", real_or_null(factor < LEAST_FACTOR ? factor - 1 : NAN));
-    json_object_set_new(pace, "relative_margin", real_or_null(tree_number(pace, "margin") / ratio));
-    double spread = exp(tree_number(pace, "margin") / ratio);
-    tree_set_real(pace, "least_factor", factor / spread);
-    tree_set_real(pace, "most_factor", factor * spread);
-    json_object_set_new(pace, "within_machine_noise", json_boolean(factor < BUSY_MACHINE));
-    json_object_set_new(pace, "all_outside_timer",
-                        json_boolean(tree_number(pace, "outside_timer_share") >= NEARLY_ALL));
-    json_object_set_new(pace, "per_sample",
-                        per_sample > 0
-                            ? json_pack("{s:f, s:s}", "factor", fmax(per_sample, 1 / per_sample),
-                                        "verdict", per_sample > 1 ? "slower" : "faster")
-                            : json_null());
-}
-
 json_t *scope_of_comparison(Report *report, const Medium *medium) {
     json_t *before = load_run(report, medium, report_id(report->by_path, 0));
     json_t *after = load_run(report, medium, report_id(report->by_path, 1));
     json_t *scope = comparison_make(before, after);
-    json_t *pace = json_object_get(scope, "pace");
-    word_pace(pace);
-    bool slower = g_str_equal(tree_text(pace, "verdict"), "slower") &&
-                  !(tree_number(pace, "ratio_per_sample") <= 1);
-    bool explained = json_is_object(json_object_get(after, "main")) &&
-                     pace_change_is_lost_time(pace, before, after);
-    json_object_set_new(scope, "explained", json_boolean(slower && explained));
-    json_object_set_new(scope, "unexplained", json_boolean(slower && !explained));
+    comparison_add_words(scope, before, after);
     json_object_set(scope, "unit", json_object_get(after, "unit"));
     json_object_set_new(scope, "old", before);
     json_object_set_new(scope, "new", after);

@@ -9,8 +9,9 @@ enum {
     NARROWEST_BAND = 3 /* so that a short stall can be seen */
 };
 
-/* Of the axis: a line that moves less shows nothing but its level. */
-static const double FLAT = 0.03;
+/* Of the axis: a line that moves less shows nothing but its level. Shares of time, which have an
+ * axis of their own, jitter more than paces and clocks. */
+static const double FLAT = 0.03, FLAT_SHARE = 0.1;
 
 /* A peak nearer than this to its mean is noise, and gets no stroke. */
 static const float MARKED_PEAK = 1.2F;
@@ -57,7 +58,7 @@ static int append_lines(GString *out, const Scale *scale, const GArray *points, 
 }
 
 static void append_flat(GString *out, Plot plot, const Scale *scale) {
-    g_string_append_printf(out, "<p class=\"flat\">%s: flat at ", plot.caption);
+    g_string_append_printf(out, "<p class=\"flat\">%s: flat at about ", plot.subject);
     units_append(out, plot.y_unit, (scale->lowest + scale->highest) / 2);
     g_string_append(out, ".</p>\n");
 }
@@ -76,7 +77,8 @@ void svg_append(GString *out, Plot plot, const GPtrArray *series, const GArray *
     if (!(scale.y_most > 0) || !isfinite(scale.y_most))
         return;
     bool alone = has_one_line(series);
-    if (alone && scale.highest - scale.lowest <= FLAT * fmax(scale.highest, plot.y_most)) {
+    double flat = fmax(FLAT * scale.highest, FLAT_SHARE * plot.y_most);
+    if (plot.subject && scale.highest - scale.lowest <= flat) {
         append_flat(out, plot, &scale);
         return;
     }

@@ -10,5 +10,5 @@ typedef struct {
 } Band;
 
 /* `series` is of GArray of Point; a series starts a new line wherever x falls. `bands` may be NULL.
- * A flat line gets a sentence in place of its panel. */
+ */
 void svg_append(GString *out, Plot plot, const GPtrArray *series, const GArray *bands);

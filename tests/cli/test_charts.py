@@ -41,5 +41,5 @@ def test_a_flat_line_gets_no_panel():
     write("run/train.log", logs.stamped_log(seconds))
     write("run/gpu.csv", logs.gpu_csv(sum(seconds)))
     html = report("-f", "html", "run")
-    assert html.count("<svg") == 1 and "GPU clock, MHz: flat at 1,700." in html
+    assert html.count("<svg") == 1 and "GPU clock, MHz: flat at about 1,700." in html
     assert " |##" not in report(write("flat.log", logs.timer_log([0.2] * 50)))

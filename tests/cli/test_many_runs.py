@@ -25,7 +25,7 @@ def test_the_runs_of_a_job_stand_together():
 
 
 def test_a_step_that_recurs_is_named_and_changes_no_finding():
-    for seed, step in enumerate([200, 200, 201, 120]):
+    for seed, step in enumerate([200, 200, 202, 204, 120]):
         write(f"logs/run{seed}.log", shifted(step, seed))
     text = prose("logs")
     assert text.count("runs change pace") == 1 and "3 runs change pace at step 200." in text

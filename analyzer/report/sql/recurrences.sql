@@ -26,5 +26,5 @@ SELECT pattern, step AS first_step, run_count
 FROM common c
 WHERE run_count >= ?3 AND NOT EXISTS (
     SELECT 1 FROM common o WHERE o.pattern = c.pattern AND abs(o.step - c.step) <= 2 * ?2
-    AND (o.run_count, o.exactly, -o.step) > (c.run_count, c.exactly, -c.step))
+    AND (o.exactly, o.run_count, -o.step) > (c.exactly, c.run_count, -c.step))
 ORDER BY run_count DESC, step, pattern
