@@ -13,7 +13,7 @@ enum {
     CLEAN_PART = 8       /* if one interval in so many has no wait, those give the floor */
 };
 
-static const double LEAST_ERRORS = 4.5; /* noise passes this a few times in a million */
+static const double LEAST_ERRORS = 4.5;      /* noise passes this a few times in a million */
 static const double LEAST_CORRELATION = 0.5; /* jitter in timestamps alone gives up to 0.4 */
 static const double CLIPPED = 0.95;          /* quantile: a few stalls must not outweigh the rest */
 static const double BETTER = 1.1;            /* a later candidate must win by this */

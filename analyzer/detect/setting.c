@@ -2,6 +2,8 @@
  */
 #include "analyzer/detect/setting.h"
 
+#include "analyzer/detect/series.h"
+
 enum {
     END_STRIDES = 2 /* a finished epoch's last line may be so many strides from its end */
 };
@@ -39,7 +41,9 @@ static void note_ending(const Run *run, Figures *summary) {
     if (left > fmax(END_STRIDES * fmax(summary->stride, last->steps), END_SHARE * last->epoch_step))
         summary->steps_left = left;
     int epochs = facts_integer(run->facts, "epochs");
-    if (last->epoch != NO_EPOCH && last->epoch < epochs - 1) /* they may be counted from 0 */
+    /* A paste of a few lines is plainly a part. Epochs may be counted from 0. */
+    if (summary->measurements >= FEW_INTERVALS && last->epoch != NO_EPOCH &&
+        last->epoch < epochs - 1)
         summary->stops_in_epoch = last->epoch;
     summary->unfinished = !isnan(summary->steps_left) || !isnan(summary->stops_in_epoch);
 }

@@ -42,7 +42,8 @@ def test_one_sample_of_low_use_has_candidates():
 
 
 def test_a_run_on_a_cpu_gets_nothing_about_gpus():
-    for seconds in times(), [0.2 + step / 1000 for step in range(400)]:
+    for extra in lambda step: 0, lambda step: step / 1000, lambda step: 0.4 * (step > 200):
+        seconds = times(extra=extra)
         page = report(write("a.log", "device: cpu\n" + timer_log(seconds))).split("<details>")[0]
         assert "GPU" not in page and "nvidia-smi" not in page
 
