@@ -12,12 +12,13 @@ enum {
 };
 
 static const double LONG_WARM_UP_SHARE = 0.1; /* ...if they are only this much of the attempt */
-static const double CLIFF_RATIO = 1.5;    /* so much faster, even a short start is the true pace */
-static const double HEALTHY_SHARE = 0.1;  /* a shorter fast stretch is a fluke, not the true pace */
-static const double HEALTHY_TIME = 0.01;  /* ...as are steps that took next to no time */
-static const double CLIFF_SHARE = 0.05;   /* of the steps, for such a start */
-static const double RECOVERED = 0.25;     /* of a spell's excess: with less left, it is over */
-static const double COMMON_SPIKES = 0.15; /* of the intervals */
+static const double CLIFF_RATIO = 1.5;   /* so much faster, even a short start is the true pace */
+static const double HEALTHY_SHARE = 0.1; /* a shorter fast stretch is a fluke, not the true pace */
+static const double HEALTHY_TIME = 0.01; /* ...as are steps that took next to no time */
+static const double CLIFF_SHARE = 0.05;  /* of the steps, for such a start */
+static const double LONG_CLIFF_RATIO = 1.35; /* enough, where the start is that long */
+static const double RECOVERED = 0.25;        /* of a spell's excess: with less left, it is over */
+static const double COMMON_SPIKES = 0.15;    /* of the intervals */
 static const double CLEARLY_SHARPER = 1.5; /* else the earlier of two changes is where it set in */
 
 static void set_level(Series *series, guint from, guint to, double pace) {
@@ -56,8 +57,9 @@ static void settle_warm_up(const Course *course, const Plateau *plateaus, size_t
 /* A paste has no more to show; in a whole log, a fast start may be a buffer that fills. */
 static bool falls_off_cliff(const Plateau *plateaus, size_t count, Mean all) {
     bool is_a_paste = plateaus[count - 1].to - plateaus[0].from < PASTE_INTERVALS;
-    return count == 1 || (plateaus[1].pace >= CLIFF_RATIO * plateaus[0].pace &&
-                          (is_a_paste || plateaus[0].steps >= CLIFF_SHARE * all.weight));
+    return count == 1 || (is_a_paste ? plateaus[1].pace >= CLIFF_RATIO * plateaus[0].pace
+                                     : plateaus[1].pace >= LONG_CLIFF_RATIO * plateaus[0].pace &&
+                                           plateaus[0].steps >= CLIFF_SHARE * all.weight);
 }
 
 static double healthy_pace(const Plateau *plateaus, size_t count, double least_ratio) {

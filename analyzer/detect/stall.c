@@ -13,7 +13,7 @@ static const double LEAST_DEVIATIONS = 8;  /* beyond the tails of real step time
 static const double SURE_RATIO = 24;       /* a stall, however noisy the run */
 
 /* Many lesser spikes together cost what one stall does. */
-static const double FREQUENT_RATIO = 3, FREQUENT_DEVIATIONS = 6, FREQUENT_SHARE = 0.1;
+static const double FREQUENT_RATIO = 3, FREQUENT_DEVIATIONS = 6, FREQUENT_SHARE = 0.07;
 
 static const double NOTABLE = 0.25; /* of the worst: a smaller one does not date the trouble */
 

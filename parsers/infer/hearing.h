@@ -1,7 +1,7 @@
 /* Puts every clue beside one stream's counter, and has the jury hear them. */
 #pragma once
 
-#include "parsers/infer/trial.h"
+#include "parsers/infer/evidence.h"
 
 enum {
     MOST_WITNESSES = 32
