@@ -84,7 +84,8 @@ static bool as_time(Lexicon lexicon, Clue *clue, bool line_has_times) {
                    (is_eta && !column->is_whole) ||
                    (clue->mean && label_says(lexicon, column, WORD_PER_STEP)) ||
                    (part != NO_FIELD && (line_has_times || clue->mean) && !column->is_whole);
-    if (!is_time || label_says(lexicon, column, WORD_NOT_DURATION) ||
+    bool ends_a_name = g_str_has_suffix(column->label, "-") && part != NO_FIELD; /* "opt-350m" */
+    if (!is_time || ends_a_name || label_says(lexicon, column, WORD_NOT_DURATION) ||
         (!column->is_duration && (column->quanta || unit_says(lexicon, column, WORD_NOT_DURATION))))
         return false;
     bool per_step = either_says(lexicon, column, WORD_PER_STEP) ||

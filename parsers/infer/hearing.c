@@ -11,6 +11,7 @@ enum {
 static const double LINES_A_STEP = 1.5;   /* a timer printed more often belongs to finer steps */
 static const double TIMES_AN_EPOCH = 2.5; /* and one printed more often in an epoch, to its parts */
 static const double RANKS_AN_EPOCH = 8.5; /* unless each rank prints the epoch's own line */
+static const double ONE_BURST = 0.05;     /* seconds: lines that all come within these are a list */
 static const double UNSUPPORTED =
     0.45; /* a factor, where a clock could have confirmed it and does not */
 
@@ -176,6 +177,9 @@ static void weigh_together(Hearing *hearing) {
             witness->belief = fmax(witness->belief,
                                    0.5 + witness->support); /* any line may tell the time so far */
         if (witness->behaviour.count < MIN((guint)LEAST_SPARSE, hearing->progression.count))
+            witness->belief = 0;
+        if (witness->meaning == FIELD_CLOCK &&
+            witness->pace.mean * witness->behaviour.spacing * witness->behaviour.count < ONE_BURST)
             witness->belief = 0;
         has_check |= witness->belief > 0.7 && encloses(witness);
     }

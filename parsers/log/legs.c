@@ -1,6 +1,8 @@
 /* A layout that changes half way is followed where the counter runs on through the change. */
 #include "parsers/log/legs.h"
 
+#include <math.h>
+
 enum {
     /* Lines that may be lost between two layouts: a change is noticed only after a long silence. */
     MOST_LOST_LINES = 5000
@@ -66,8 +68,9 @@ static bool absorb(Leg *whole, Leg *other) {
 
 static double weight_of(const Leg *leg, guint place) {
     const double page_or_best =
-        4; /* the survey's order already weighs much that the time does not */
-    return (place == 0 ? page_or_best : 1) * intervals_total_seconds(leg->timeline->steps);
+        4; /* the survey's order already weighs much that the size does not */
+    return (place == 0 ? page_or_best : 1) *
+           sqrt(intervals_total_seconds(leg->timeline->steps) * leg->timeline->steps->len);
 }
 
 Leg legs_join(GArray *legs) {

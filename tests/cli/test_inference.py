@@ -88,6 +88,9 @@ STEPS = {
                                       f"Test: step {n} loss 0.{n}\n" for n in range(1, 60))),
     "lines printed onto an inner bar": lines(
         lambda s, e, i: f"\rValidation: | | 0/? [00:00<?, ?it/s]\x1b[A{at(s)} step {s} loss 0.5"),
+    "a launcher's list of processes": "".join(
+        f"{logs.stamp(n / 1000)} process {4000 + n} spawned: --model opt-350m --lr 0.1\n"
+        for n in range(8)) + lines(lambda s, e, i: f"{at(s)} step {s} loss {loss(s)}"),
     "a counter in thousands": lines(
         lambda s, e, i: f"{at(s)} step {(s + 5000) / 1000:.2f}k loss {loss(s)}"),
     "a counter with a point": table("step,loss,timestamp", lambda s: f"{s}.0,{loss(s)},{at(s)}"),
