@@ -16,6 +16,8 @@ Pattern *detect_periodic(Series *series, Ledger *ledger);
 /* The first batch of a starved loader goes to `loader`, which may be NULL. */
 void detect_boundary(const Series *series, Ledger *ledger, const Pattern *loader);
 
+void detect_diluted_wait(const Series *series, Ledger *ledger);
+
 void detect_warm_up(const Series *series, Ledger *ledger);
 
 /* Sets `ramp`, and takes it out of `pace`. Returns the pattern, or NULL. */

@@ -16,6 +16,7 @@ static void detect_patterns_of_pace(Series *series, Ledger *ledger, Diagnosis *d
     detect_announced(series, ledger);
     const Pattern *loader = detect_periodic(series, ledger);
     detect_boundary(series, ledger, loader);
+    detect_diluted_wait(series, ledger);
     detect_warm_up(series, ledger);
     Pattern *ramp = detect_ramp(series);
     detect_level(series, ledger, diagnosis->stretches);

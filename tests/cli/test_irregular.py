@@ -117,3 +117,11 @@ def test_one_sample_shows_a_card_that_holds_no_model(memory, patterns):
     capture = logs.gpu_csv(1, lambda second, gpu: dict(util=0, memory=memory))
     found = only_run(write("gpu.csv", capture))
     assert [fault["pattern"] for fault in serious(found)] == patterns
+
+
+def test_a_wait_at_each_epoch_shows_through_lines_of_many_steps():
+    log = "".join(f"epoch {n // 2 + 1} step {(n + 1) * 200} loss 0.5 avg step time "
+                  f"{0.5 + 0.07 * (n % 2 == 0) + n % 3 / 1000:.3f} "
+                  f"data time {0.01 + 0.07 * (n % 2 == 0):.3f}\n" for n in range(60))
+    fault = only_fault(write("a.log", log))
+    assert fault["lost_seconds"] == pytest.approx(30 * 14, rel=0.1)
