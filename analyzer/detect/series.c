@@ -52,18 +52,21 @@ static void measure_stride(Series *series) {
 }
 
 /* From the smaller differences, at the lag that has the smallest. */
-static double measure_noise(const Series *series) {
+double series_measure_noise(const Series *series) {
     double noise = INFINITY;
     g_autoptr(GArray) differences = values_new();
     for (guint lag = 1; lag <= NOISE_LAGS; lag++) {
         g_array_set_size(differences, 0);
-        for (guint i = lag; i < series->count; i = series_next_sample(series, i)) {
+        for (guint i = lag, s = 0, t = 0; i < series->count; i = series_next_sample(series, i)) {
+            if (series_spike_at(series, i, &s) || series_spike_at(series, i - lag, &t))
+                continue;
             values_add(differences, fabs(log(interval_pace(&series->at[i]) /
                                              interval_pace(&series->at[i - lag]))));
         }
-        noise = fmin(noise, quantile_of(differences, QUIET_SHARE) / QUIET_DEVIATIONS);
+        if (differences->len >= FEW_INTERVALS || series->spikes->len == 0)
+            noise = fmin(noise, quantile_of(differences, QUIET_SHARE) / QUIET_DEVIATIONS);
     }
-    return isfinite(noise) ? noise : 0;
+    return isfinite(noise) ? noise : series->noise;
 }
 
 Series *series_new(const Timeline *timeline, int workers, GPtrArray *patterns) {
@@ -83,7 +86,7 @@ Series *series_new(const Timeline *timeline, int workers, GPtrArray *patterns) {
     count_steps_and_attempts(series);
     hear_marks(series);
     measure_stride(series);
-    series->noise = measure_noise(series);
+    series->noise = series_measure_noise(series);
     return series;
 }
 

@@ -62,6 +62,9 @@ static inline guint series_next_sample(const Series *series, guint i) {
 Series *series_new(const Timeline *timeline, int workers, GPtrArray *patterns);
 void series_free(Series *series);
 
+/* Of the intervals that are no spikes so far. */
+double series_measure_noise(const Series *series);
+
 static inline double interval_pace(const Interval *interval) {
     return (double)interval->seconds / interval->steps;
 }

@@ -24,9 +24,10 @@ static const double WARM_UP_RATIO = 1.5;      /* lower again: a slow first step 
 static const double DIP_RATIO = 1.5;          /* noise seldom makes a step this much faster */
 static const double LEAST_TICKS = 2;          /* of resolution: both of its ends were rounded */
 static const double LEAST_TICKS_UNSURE = 1.5; /* its resolution already holds the doubtful steps */
-static const double PART_OF_DUE_WAIT = 0.15;  /* of the usual: uneven loads leave some this short */
-static const double PART_OF_ODD_WAIT = 0.5;   /* out of phase, it must be nearer a wait than none */
-static const double MOST_WAITS = 0.6;         /* of a cycle's: with so many, the spikes show it */
+static const double INFLATED_NOISE = 3; /* if it falls so far without the spikes, it was theirs */
+static const double PART_OF_DUE_WAIT = 0.15; /* of the usual: uneven loads leave some this short */
+static const double PART_OF_ODD_WAIT = 0.5;  /* out of phase, it must be nearer a wait than none */
+static const double MOST_WAITS = 0.6;        /* of a cycle's: with so many, the spikes show it */
 
 /* Where a slow stretch begins that lasts to the attempt's end; `to` if there is none. */
 static guint lasting_tail(const Series *series, const Attempt *attempt, double ratio) {
@@ -184,6 +185,11 @@ static void scan_against_floor(Series *series) {
 /* A bar merges fast steps, so a short period can put a wait into most of its frames. */
 static void scan_closely(Series *series) {
     scan_against_neighbours(series);
+    double noise = series_measure_noise(series);
+    if (noise * INFLATED_NOISE < series->noise) {
+        series->noise = noise;
+        scan_against_neighbours(series);
+    }
     if (series->dips < MAX(series->count / INTERVALS_A_DIP, FEW_INTERVALS))
         return;
     scan_against_floor(series);

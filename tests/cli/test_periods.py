@@ -77,6 +77,11 @@ def test_lines_every_few_steps(period, stride, header):
     assert finding["lost_seconds"] == pytest.approx(2 * (280 - stride) / period, rel=0.15)
 
 
+def test_dense_spikes_are_not_taken_for_noise():
+    seconds = logs.times(280, extra=lambda step: 1.8 * (step % 40 == 1) + 0.3 * (step % 70 == 1))
+    assert period_and_cause(sparse_log(seconds, 10)) == (40, "unknown")
+
+
 def test_a_bar_whose_every_frame_holds_a_wait():
     generator = random.Random(1)
     seconds = [0.01 + (step % 8 == 0) * generator.uniform(1, 2) for step in range(400)]
