@@ -3,6 +3,7 @@
 #include "analyzer/detect/spike_set.h"
 
 enum {
+    SEVERAL = 3,
     MANY = 8 /* stalls: enough to speak of their rate, and of a trend in it */
 };
 
@@ -14,6 +15,7 @@ static const double SURE_RATIO = 24;       /* a stall, however noisy the run */
 
 /* Many lesser spikes together cost what one stall does. */
 static const double FREQUENT_RATIO = 3, FREQUENT_DEVIATIONS = 6, FREQUENT_SHARE = 0.07;
+static const double SEVERAL_SHARE = 0.3; /* for as few as a short log holds */
 
 static const double NOTABLE = 0.25; /* of the worst: a smaller one does not date the trouble */
 
@@ -46,8 +48,10 @@ static double frequent_ratio(const Series *series, const Ledger *ledger) {
             count++;
         }
     }
-    bool frequent =
-        count >= MANY && lost >= FREQUENT_SHARE * intervals_total_seconds(series->timeline->steps);
+    double share = lost / intervals_total_seconds(series->timeline->steps);
+    bool frequent = share >= (count >= MANY      ? FREQUENT_SHARE
+                              : count >= SEVERAL ? SEVERAL_SHARE
+                                                 : 1);
     return frequent ? least : INFINITY;
 }
 

@@ -3,7 +3,7 @@
 
 enum {
     WARM_UP_STEPS = 10, /* compilers and autotuners have met their shapes by then */
-    SETTLED = 5         /* intervals in a row without a spike; a pause after those is no warm-up */
+    SETTLED = 3         /* intervals in a row without a spike; a pause after those is no warm-up */
 };
 
 static const double PLAIN_WAIT = 20; /* steps' time; a loader's first batch takes fewer */

@@ -125,3 +125,8 @@ def test_a_wait_at_each_epoch_shows_through_lines_of_many_steps():
                   f"data time {0.01 + 0.07 * (n % 2 == 0):.3f}\n" for n in range(60))
     fault = only_fault(write("a.log", log))
     assert fault["lost_seconds"] == pytest.approx(30 * 14, rel=0.1)
+
+
+def test_a_short_log_with_a_few_costly_spikes_is_not_steady():
+    log = timer_log(logs.times(16, extra=lambda step: 0.7 * (step % 4 == 0)))
+    assert only_fault(log)["lost_seconds"] == pytest.approx(2.8, rel=0.1)
