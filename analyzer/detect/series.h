@@ -46,6 +46,7 @@ typedef struct {
     int stride;          /* the usual steps from one interval's end to the next's */
     double logged_steps; /* those that are in an interval */
     bool sampled;        /* most steps are not in any interval */
+    bool has_no_cycle;   /* that is known already, so the search is spared */
     int workers;         /* -1 if unknown */
     GPtrArray *patterns; /* those found so far; borrowed */
 } Series;

@@ -25,7 +25,7 @@ static double as_slowing(const Interval *at, guint i, guint count) {
 }
 
 static double as_epoch_waits(const Interval *at, guint i, G_GNUC_UNUSED guint count) {
-    return (at[i].flags & STARTS_EPOCH) != 0;
+    return at[i].flags & STARTS_EPOCH && at[i].epoch != NO_EPOCH;
 }
 
 static double as_pause(G_GNUC_UNUSED const Interval *at, guint i, guint count) {
@@ -71,6 +71,8 @@ static bool finds(const Series *series, Detectors detect, Shape shape, unsigned 
     g_autoptr(GPtrArray) patterns = patterns_new();
     g_autoptr(GArray) stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
     g_autoptr(Series) planted = series_new(&timeline, series->workers, patterns);
+    planted->has_no_cycle =
+        shape != as_spikes && !patterns_find(series->patterns, PATTERN_PERIODIC);
     Diagnosis trial = {.summary = figures_unknown(), .patterns = patterns, .stretches = stretches};
     detect(planted, &trial);
     return share_of(patterns, kinds) >= share_of(series->patterns, kinds) + LEAST_FOUND;

@@ -218,6 +218,8 @@ static void scan_by_cycle(Series *series, const Cycle *cycle) {
 
 void detect_spikes(Series *series) {
     scan_closely(series);
+    if (series->has_no_cycle)
+        return;
     g_auto(Cycle) cycle = cycle_find(series);
     if (!cycle.period)
         cycle = loader_cycle_of_frames(series);

@@ -38,9 +38,11 @@ Fold fold_at(const Beat *beats, size_t count, int period, uint8_t *waits) {
     int likeliest = 0;
     for (size_t b = 0; b < count; b++) {
         const Beat *beat = &beats[b];
-        int end = (int)((beat->last % period + period) % period);
-        int rest = beat->steps % period; /* whole rounds hold a wait whatever the phase */
-        int due = beat->steps / period + ((end - likeliest + period) % period < rest);
+        int end = (int)(beat->last % period);
+        end += end < 0 ? period : 0;
+        int rounds = beat->steps < period ? 0 : beat->steps / period;
+        int rest = beat->steps - rounds * period; /* whole rounds hold a wait whatever the phase */
+        int due = rounds + (end - likeliest + (end < likeliest ? period : 0) < rest);
         if (waits)
             waits[b] = (uint8_t)MIN(due, UINT8_MAX);
         if (isnan(beat->value))
@@ -50,11 +52,13 @@ Fold fold_at(const Beat *beats, size_t count, int period, uint8_t *waits) {
         learned += rest;
         double kept = beat->steps == 1 ? fading : pow(fading, MIN(beat->steps, period));
         for (int back = 0; back < rest; back++)
-            score[(end - back + period) % period] += beat->value / (double)beat->steps;
-        for (int phase = 0; phase < period; phase++)
-            likeliest = score[phase] > score[likeliest] ? phase : likeliest;
-        for (int phase = 0; phase < period; phase++)
+            score[end - back + (end < back ? period : 0)] += beat->value / (double)beat->steps;
+        double highest = score[likeliest];
+        for (int phase = 0; phase < period; phase++) {
+            likeliest = score[phase] > highest ? phase : likeliest;
+            highest = MAX(score[phase], highest);
             score[phase] *= kept;
+        }
     }
     return fold_of(sums);
 }

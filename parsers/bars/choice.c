@@ -183,6 +183,12 @@ static bool lines_stand_apart(const BarLog *log, const GArray *lines) {
     return lines->len >= LEAST_LINES_A_BAR * bars && within < lines->len / 2;
 }
 
+/* Then their total says nothing of how long the training took. */
+static bool time_few_of_their_steps(const GArray *lines) {
+    const Interval *middle = &g_array_index(lines, Interval, lines->len / 2);
+    return lines->len > 2 && middle->step - middle[-1].step > 2 * middle->steps;
+}
+
 bool bar_choice_beats_lines(const BarLog *log, const Bar *first, const Timeline *by_lines) {
     const GArray *lines = by_lines->steps;
     if (lines->len == 0)
@@ -193,5 +199,7 @@ bool bar_choice_beats_lines(const BarLog *log, const Bar *first, const Timeline 
     double share = seconds_with_purpose(log, BAR_TRAINING) / intervals_total_seconds(lines);
     /* A bar that says nothing, and runs while the training lines are silent, does other work. */
     bool stands_apart = first->bare && lines_stand_apart(log, lines);
+    if (stands_apart && time_few_of_their_steps(lines))
+        return false;
     return share >= (stands_apart ? OVERWHELMING : by_epoch ? 1.0 / OVERWHELMING : 0.5);
 }

@@ -90,8 +90,8 @@ static bool as_time(Lexicon lexicon, Clue *clue, bool line_has_times) {
         return false;
     bool per_step = either_says(lexicon, column, WORD_PER_STEP) ||
                     (clue->mean && label_says(lexicon, column, WORD_PLAIN_TIME));
-    bool is_mean = strchr(column->unit, '/') || strchr(column->label, '/') ||
-                   label_says(lexicon, column, WORD_AVERAGE);
+    bool is_mean = strchr(column->unit, '/') || strstr(column->unit, " per ") ||
+                   strchr(column->label, '/') || label_says(lexicon, column, WORD_AVERAGE);
     bool spans = label_says(lexicon, column, WORD_INTERVAL) ||
                  lexicon_finds(lexicon, WORD_SPAN, clue->stream->example);
     clue->of_epoch = !per_step && either_says(lexicon, column, WORD_OF_EPOCH);

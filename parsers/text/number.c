@@ -84,6 +84,8 @@ static double time_unit(Span text, size_t *length) {
                                   (word < 2 && (uint8_t)text.start[0] > 127)))
         word++;
     for (size_t i = 0; word > 0 && i < G_N_ELEMENTS(units); i++) {
+        if ((units[i].name[0] | 0x20) != (text.start[0] | 0x20))
+            continue;
         size_t size = strlen(units[i].name);
         bool plural = size > 1 && word == size + 1 && (text.start[size] | 0x20) == 's' &&
                       units[i].name[size - 1] != 's';

@@ -81,8 +81,9 @@ static void propose_timers(Meanings *meanings, const Progression *progression,
                                                         : AGAINST_A_HINT;
     propose(meanings, progression, witness, single, single_odds);
     propose(meanings, progression, witness, FIELD_INTERVAL,
-            (per_step || behaviour->settles ? AGAINST_ITS_NAME : 1) *
-                (behaviour->follows_span ? FOLLOWS_SPAN_ODDS : 1));
+            per_step || behaviour->settles ? AGAINST_ITS_NAME
+            : behaviour->follows_span      ? FOLLOWS_SPAN_ODDS
+                                           : 1);
 }
 
 /* It takes more to show that of a time that is named for a step or an epoch. */

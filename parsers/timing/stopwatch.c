@@ -223,7 +223,9 @@ void line_timing_add(LineTiming *timing, const Reading *reading, Position positi
     if (!isnan(stamped.seconds) && (plan->clock_leads || stamps_overrule(plan, &own, &stamped))) {
         stamped.data_seconds = stretch_data(&own, &stamped, reading, position);
         /* A running mean is the steadier check, and needs no guess about where it began. */
-        if (plan->clock_leads)
+        bool times_one_batch =
+            timing->timeline->unit == UNIT_EPOCH && reading_has(reading, FIELD_MEAN);
+        if (plan->clock_leads && !times_one_batch)
             interval.timer = (float)(plan->timer == FIELD_MEAN ? reading_get(reading, FIELD_MEAN)
                                                                : own.seconds / own.steps);
         stamped.difference &= plan->clock_leads;

@@ -91,6 +91,9 @@ STEPS = {
     "a launcher's list of processes": "".join(
         f"{logs.stamp(n / 1000)} process {4000 + n} spawned: --model opt-350m --lr 0.1\n"
         for n in range(8)) + lines(lambda s, e, i: f"{at(s)} step {s} loss {loss(s)}"),
+    "a bare bar that tests between sampled lines": lines(
+        lambda s, e, i: f"Epoch {e}[{i}/500]: loss:{loss(s)}, batch time:{SECONDS[s - 1]:.4f}",
+        every=100, after_epoch=lambda e: "100%|####| 310/310 [00:31<00:00,  9.72it/s]\n"),
     "a counter in thousands": lines(
         lambda s, e, i: f"{at(s)} step {(s + 5000) / 1000:.2f}k loss {loss(s)}"),
     "a counter with a point": table("step,loss,timestamp", lambda s: f"{s}.0,{loss(s)},{at(s)}"),
