@@ -160,7 +160,7 @@ const char *quantity_scan(Span text, CommaRole comma, Quantity *quantity) {
     const char *at = scan_sexagesimal(text, comma, &quantity->number);
     if (!at)
         return NULL;
-    const char *after = NULL;
+    const char *after = at;
     double times = multiplier(at, end);
     double unit = times > 0 ? 0 : unit_at(at, end, false, &after);
     quantity->is_scaled = times > 0;
