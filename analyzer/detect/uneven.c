@@ -135,11 +135,10 @@ void detect_uneven(const Series *series, Ledger *ledger) {
         if (attempt->to - attempt->from < LEAST_INTERVALS)
             continue;
         Ground ground = ground_of(series, ledger, attempt, &s);
-        Threshold threshold = floor_is_held(&ground) && clears(&ground, ABOVE_A_HELD_FLOOR)
-                                  ? ABOVE_A_HELD_FLOOR
-                                  : ABOVE_ANY_FLOOR;
-        if (clears(&ground, threshold))
-            charge(&ground, threshold, ledger);
+        if (floor_is_held(&ground) && clears(&ground, ABOVE_A_HELD_FLOOR))
+            charge(&ground, ABOVE_A_HELD_FLOOR, ledger);
+        else if (clears(&ground, ABOVE_ANY_FLOOR))
+            charge(&ground, ABOVE_ANY_FLOOR, ledger);
         g_free(ground.paces);
     }
 }

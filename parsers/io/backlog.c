@@ -29,14 +29,6 @@ const Record *backlog_add(Backlog *backlog, const Record *record) {
     return backlog_at(backlog, backlog_length(backlog) - 1);
 }
 
-static bool take(void *backlog, const Record *record, G_GNUC_UNUSED GError **error) {
-    return backlog_add(backlog, record) != NULL;
-}
-
-RecordSink backlog_sink(Backlog *backlog) {
-    return (RecordSink){take, backlog};
-}
-
 bool backlog_replay(const Backlog *backlog, RecordSink sink, GError **error) {
     for (guint i = 0; i < backlog_length(backlog); i++) {
         if (!sink.take(sink.state, backlog_at(backlog, i), error))

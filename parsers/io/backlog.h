@@ -23,9 +23,6 @@ static inline const Record *backlog_at(const Backlog *backlog, guint i) {
     return &g_array_index(backlog->records, Record, i);
 }
 
-/* A sink that adds to it. */
-RecordSink backlog_sink(Backlog *backlog);
-
 /* False if the sink stopped it. */
 bool backlog_replay(const Backlog *backlog, RecordSink sink, GError **error);
 

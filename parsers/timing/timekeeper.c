@@ -263,7 +263,3 @@ Timeline *timekeeper_finish(Timekeeper *keeper) {
             keeper->format->throughput_unit ? keeper->format->throughput_unit : "samples/s");
     return timeline;
 }
-
-Field timekeeper_time_means(const Timekeeper *keeper) {
-    return keeper->plan.time_means;
-}

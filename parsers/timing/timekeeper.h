@@ -25,6 +25,3 @@ size_t timekeeper_size(const Timekeeper *keeper);
 
 /* The timeline, without marks; it has no steps if nothing timed them. Caller frees. */
 Timeline *timekeeper_finish(Timekeeper *keeper);
-
-/* After that: what a group named `time` was found to mean, or NO_FIELD. */
-Field timekeeper_time_means(const Timekeeper *keeper);
