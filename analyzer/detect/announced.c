@@ -42,12 +42,19 @@ static bool is_mostly_free(const SpikeSet *announced, uint8_t heard) {
            !spike_set_keeps(announced, spike_set_rhythm(announced));
 }
 
+static bool comes_with_most_steps(const SpikeSet *announced, uint8_t heard) {
+    const Series *series = announced->series;
+    bool is_common = series_count_heard(series, heard) > series->count / 2;
+    return is_common && (series->timeline->unit == UNIT_EPOCH ||
+                         (series->count >= FEW_INTERVALS &&
+                          !(series->at[spike_set_at(announced, 0)->index].flags & STARTS_EPOCH)));
+}
+
 /* Lines that come with most steps, or with a starved loader's spikes by chance, explain nothing. */
 static bool explains(const SpikeSet *announced, const Ledger *ledger, uint8_t heard) {
     const Series *series = announced->series;
     if (spike_set_count(announced) == 0 ||
-        (series->count >= FEW_INTERVALS && series_count_heard(series, heard) > series->count / 2 &&
-         !(series->at[spike_set_at(announced, 0)->index].flags & STARTS_EPOCH)))
+        comes_with_most_steps(announced, heard))
         return false;
     if (is_mostly_free(announced, heard))
         return false;

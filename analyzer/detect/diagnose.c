@@ -2,6 +2,7 @@
 #include "analyzer/detect/diagnose.h"
 
 #include "analyzer/detect/detectors.h"
+#include "analyzer/detect/erratic.h"
 #include "analyzer/detect/hardware.h"
 #include "analyzer/detect/setting.h"
 #include "analyzer/detect/sight.h"
@@ -100,6 +101,7 @@ Diagnosis *diagnose(const Run *run) {
     if (series) {
         run_detectors(series, diagnosis);
         summarise_series(series, &diagnosis->summary);
+        erratic_note(series, diagnosis->budget, &diagnosis->summary);
         sight_measure(series, run_detectors, &diagnosis->summary);
         need_quotes(diagnosis, series, NULL);
         for (guint p = 0; p < diagnosis->patterns->len; p++) {

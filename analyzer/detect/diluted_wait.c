@@ -6,16 +6,20 @@
 static const double NEARLY_EVERY_EPOCH = 0.9;
 static const double LEAST_STEPS_WAITED = 2;
 
-/* Beyond the next interval's pace; 0 unless that is data time. */
-static double wait_at(const Series *series, guint i) {
-    const Interval *first = &series->at[i];
-    const Interval *next = first + 1;
-    double wait = first->seconds - interval_pace(next) * first->steps;
-    double data = first->data_seconds - (double)next->data_seconds / next->steps * first->steps;
-    return wait > fmax(LEAST_STEPS_WAITED * interval_pace(next), 2 * first->resolution) &&
+/* Beyond the other's pace; 0 unless that is data time. */
+static double wait_beyond(const Interval *first, const Interval *other) {
+    double wait = first->seconds - interval_pace(other) * first->steps;
+    double data = first->data_seconds - (double)other->data_seconds / other->steps * first->steps;
+    return wait > fmax(LEAST_STEPS_WAITED * interval_pace(other), 2 * first->resolution) &&
                    data >= MOSTLY_DATA * wait
                ? wait
                : 0;
+}
+
+/* An epoch that is reckoned from the steps may turn a line before the loader's does. */
+static double wait_at(const Series *series, guint i) {
+    const Interval *first = &series->at[i];
+    return fmax(wait_beyond(first, first + 1), wait_beyond(first + 1, first));
 }
 
 void detect_diluted_wait(const Series *series, Ledger *ledger) {
@@ -45,5 +49,5 @@ void detect_diluted_wait(const Series *series, Ledger *ledger) {
     ledger_claim_pace(ledger, lost_to(pattern), &waited);
     pattern->figures.count = waits->len;
     pattern->figures.wait_seconds = quantile_of(waits, USUAL);
-    pattern->figures.healthy_pace = interval_pace(&series->at[first + 1]);
+    pattern->figures.healthy_pace = fmin(interval_pace(&series->at[first]), interval_pace(&series->at[first + 1]));
 }

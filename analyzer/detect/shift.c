@@ -26,6 +26,15 @@ static void set_level(Series *series, guint from, guint to, double pace) {
         series->level[i] = (float)pace;
 }
 
+/* Then it is the data that was cold, not the compiler. */
+static bool ends_first_epoch(const Course *course, const Plateau *plateau) {
+    const Interval *at = course->series->at;
+    int first_epoch = at[course->attempt->from].epoch;
+    return at[plateau->to - MIN(plateau->to - plateau->from, 1U + EPOCH_EDGE)].epoch ==
+               first_epoch &&
+           at[MIN(plateau->to + EPOCH_EDGE, course->attempt->to - 1)].epoch != first_epoch;
+}
+
 /* The slow first plateaus that are soon over. */
 static size_t count_warm_up(const Course *course, const Plateau *plateaus, size_t count,
                             double all_steps) {
@@ -38,7 +47,7 @@ static size_t count_warm_up(const Course *course, const Plateau *plateaus, size_
     for (double steps = 0; warm + 1 < count && plateaus[warm].pace > plateaus[warm + 1].pace;
          warm++) {
         steps += plateaus[warm].steps;
-        if (steps > most)
+        if (steps > most || (steps > WARM_UP_STEPS && ends_first_epoch(course, &plateaus[warm])))
             break;
     }
     return warm;
@@ -207,5 +216,7 @@ void shift_settle(const Course *course, const Segments *segments, bool sudden) {
         note_schedule(course->series, pattern);
         pattern->figures.count = spells;
         pattern->figures.gradual = !sudden;
+        pattern->figures.clean_step =
+            sudden && !pattern->figures.returns && !pattern->figures.speeds_up;
     }
 }

@@ -6,6 +6,7 @@
 enum {
     LEAST_PLAIN = 3,       /* intervals of training alone; fewer make no median */
     LEAST_PLAIN_PART = 4,  /* ...nor do fewer than a quarter of all, which may be the odd ones */
+    MOST_WEIGHT = 20, /* times that of an interval's neighbours */
     MANY_UNUSED_LINES = 8, /* as many as would make a verdict of their own */
     MANY_UNUSED_PART = 4,  /* ...and a quarter of the measurements, enough to hide a fault */
 };
@@ -22,8 +23,15 @@ static bool holds_evaluation(const GArray *marks, guint *next, const Interval *i
     return heard;
 }
 
-/* Of the intervals that hold only training, if enough do. Each counts for its steps, since a coarse
- * clock joins fast steps and leaves slow ones alone. */
+/* Its steps, since a coarse clock joins fast steps and leaves slow ones alone. But one that spans
+ * lines left out of the log must not outweigh those that are in it. */
+static int32_t weight_of(const GArray *intervals, guint i) {
+    const Interval *at = &g_array_index(intervals, Interval, i);
+    int64_t beside = MAX(i > 0 ? at[-1].steps : 1, i + 1 < intervals->len ? at[1].steps : 1);
+    return (int32_t)MIN(at->steps, MOST_WEIGHT * beside);
+}
+
+/* Of the intervals that hold only training, if enough do. */
 static double median_pace(const Timeline *timeline) {
     guint count = timeline->steps->len;
     g_autofree Weighted *paces = g_new(Weighted, count);
@@ -35,7 +43,7 @@ static double median_pace(const Timeline *timeline) {
         bool is_plain = !(evaluates || spans_epochs) || timeline->unit == UNIT_EPOCH ||
                         interval->flags & (OWN_CLOCK | STARTS_ATTEMPT);
         paces[is_plain ? plain++ : --mixed] =
-            (Weighted){(float)interval_pace(interval), interval->steps};
+            (Weighted){(float)interval_pace(interval), weight_of(timeline->steps, i)};
     }
     if (plain >= LEAST_PLAIN && plain >= count / LEAST_PLAIN_PART)
         count = plain;

@@ -43,6 +43,7 @@ static void turn_into_throughputs(const Timeline *timeline, Diagnosis *diagnosis
     summary->throughput_error = summary->mean_error / pow(summary->mean_seconds, 2);
     summary->median_seconds = summary->step_seconds = NAN;
     summary->mean_seconds = summary->mean_error = NAN;
+    summary->fast_seconds = summary->slow_seconds = NAN;
     for (guint p = 0; p < diagnosis->patterns->len; p++) {
         Figures *figures = &((Pattern *)diagnosis->patterns->pdata[p])->figures;
         double slow_pace = isnan(figures->slow_pace) ? figures->healthy_pace + figures->wait_seconds

@@ -20,7 +20,7 @@ typedef struct {
 
 const char *field_name(Field field) {
     static const char *const names[FIELD_COUNT] = {
-        "step",    "samples",   "total", "epoch",
+        "step",    "samples",   "total", "epochs", "epoch",
         "last",    "window",    "mean",  "interval",
         "elapsed", "time",      "rate",  "sample_rate",
         "eta",     "data_mean", "data",  [FIELD_CLOCK] = "clock",

@@ -12,6 +12,7 @@ typedef enum {
     FIELD_STEP,
     FIELD_SAMPLES,
     FIELD_TOTAL,
+    FIELD_EPOCHS, /* that the run is to have */
     FIELD_EPOCH,
     FIELD_LAST,     /* the step just done */
     FIELD_WINDOW,   /* per step, over the last few */

@@ -189,7 +189,11 @@ static double as_counter(const Study *study, guint c, const Column *epoch, Count
         return 0;
     const Column *total = total_of(study, c);
     Motion motion = motion_of(column, epoch, study->backwards);
-    *counters = (Counters){column, total, epoch, UNIT_STEP, false, study->backwards};
+    *counters = (Counters){.step = column,
+                           .total = total,
+                           .epoch = epoch,
+                           .stride = motion.stride,
+                           .newest_first = study->backwards};
     counters->unit = unit_counted(study, c, total, motion.stride, &counters->named);
     bool vouched_for = counters->named || total || motion.turns_alone < 0.1;
     bool sweeps =
@@ -223,6 +227,26 @@ static double best_counter(const Study *study, Counters *best) {
     return best_score > 0 ? best_score : epoch ? motion_of(epoch, NULL, study->backwards).rises : 0;
 }
 
+static const Column *total_after(const Study *study, const Column *column) {
+    guint c = 0;
+    return column && g_ptr_array_find(study->stream->columns, column, &c) ? total_of(study, c)
+                                                                          : NULL;
+}
+
+/* An epoch's short last batch is left out. */
+static double common_divisor(const Counters *counters) {
+    double divisor = counters->stride;
+    for (guint i = 0; i < counters->step->values->len; i++) {
+        double rest = column_value(counters->step, i);
+        while (rest >= 1 && rest != column_value(counters->total, i)) {
+            double next = fmod(divisor, rest);
+            divisor = rest;
+            rest = next;
+        }
+    }
+    return divisor;
+}
+
 guint counters_propose(Lexicon lexicon, const Stream *stream, Counters ways[MOST_COUNTINGS]) {
     Study study = {lexicon, stream, false};
     Counters best;
@@ -237,6 +261,8 @@ guint counters_propose(Lexicon lexicon, const Stream *stream, Counters ways[MOST
         lexicon_finds(lexicon, WORD_EVALUATING,
                       stream->heading ? span_of(stream->heading->text) : stream->example))
         best = (Counters){.epoch = best.step, .unit = UNIT_LINE, .newest_first = best.newest_first};
+    best.epochs = total_after(&study, best.epoch);
+    best.batch = best.unit == UNIT_SAMPLE ? common_divisor(&best) : NAN;
     guint count = 0;
     ways[count++] = best;
     if (!best.step && best.epoch &&

@@ -125,9 +125,7 @@ Field claim_of(const Hearing *hearing, const Clue *clue) {
                        hearing->progression.at[hearing->progression.count - 1].advance == 1
                    ? FIELD_TIME
                    : clue->claim;
-    if (counters->unit == UNIT_SAMPLE || counters->unit == UNIT_TOKEN)
-        return of_steps && counters->named ? NO_FIELD : clue->claim;
-    return clue->claim;
+    return of_steps && counters->unit == UNIT_TOKEN ? NO_FIELD : clue->claim;
 }
 
 static void call_witness(Hearing *hearing, const Clue *clue) {

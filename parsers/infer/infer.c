@@ -156,7 +156,7 @@ static void demote_epochs_in_disguise(GArray *candidates) {
     for (guint c = 0; c < candidates->len; c++) {
         const Trial *trial = &all[c].trial;
         bool is_bare =
-            trial->counters.unit == UNIT_STEP && !trial->counters.named && !trial->epochs;
+            trial->counters.unit == UNIT_STEP && !trial->counters.named && !trial->counters.epoch;
         for (guint other = 0; is_bare && other < candidates->len; other++) {
             if (all[other].score > 0 && all[other].trial.whole_epochs &&
                 ABS((int)all[other].trial.epochs - (int)trial->lines) <= 1)

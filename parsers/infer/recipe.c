@@ -1,6 +1,8 @@
 /* Copies a trial's choices out of its streams, and says them in words. */
 #include "parsers/infer/recipe.h"
 
+#include "parsers/base/limits.h"
+
 typedef struct {
     uint64_t key;
     Field field;
@@ -88,11 +90,22 @@ static void bind_counters(Recipe *recipe, const Trial *trial, GString *title) {
         (Binding){.field = counters->unit == UNIT_SAMPLE ? FIELD_SAMPLES : FIELD_STEP, .scale = 1});
     bind(part, counters->total, (Binding){.field = FIELD_TOTAL, .scale = 1});
     bind(part, counters->epoch, (Binding){.field = FIELD_EPOCH, .scale = 1});
+    bind(part, counters->epochs, (Binding){.field = FIELD_EPOCHS, .scale = 1});
     describe(title, unit_name(counters->unit), counters->step);
     describe(title, "epoch", counters->epoch);
     if (counters->unit == UNIT_LINE)
         g_string_append_printf(title, "%sno step counter, so lines are counted",
                                title->len ? ", " : "");
+}
+
+/* "16, 1616, 3216" shows the batch. If the counter does not, each line is taken for one. */
+static int likely_batch(const Trial *trial) {
+    const Counters *counters = &trial->counters;
+    bool times_steps = trial->timed_by == FIELD_LAST || trial->timed_by == FIELD_WINDOW ||
+                       trial->timed_by == FIELD_MEAN;
+    if (counters->unit != UNIT_SAMPLE || !trial->per_step || !times_steps)
+        return 0;
+    return (int)fmin(counters->batch > 1 ? counters->batch : counters->stride, LIMIT_COUNTER);
 }
 
 Recipe *recipe_new(Lexicon lexicon, const Trial *trial) {
@@ -105,9 +118,11 @@ Recipe *recipe_new(Lexicon lexicon, const Trial *trial) {
                        trial->ambiguous,
                        stream->evaluates,
                        trial->epoch_length,
+                       likely_batch(trial),
                        stream_row(stream, 0),
                        stream_row(stream, stream->rows->len - 1),
                        trial->lines};
+    recipe->ambiguous |= recipe->likely_batch > 0 && recipe->likely_batch == trial->counters.stride;
     GString *title = g_string_new(NULL);
     bind_counters(recipe, trial, title);
     for (guint u = 0; u < trial->uses->len; u++) {

@@ -48,6 +48,8 @@ void line_reader_free(LineReader *reader) {
  */
 static void count_in_batches(LineReader *reader, Reading *reading) {
     int batch_size = facts_integer(reader->remarks->facts, "batch_size");
+    if (batch_size <= 0 && reader->layout.recipe)
+        batch_size = reader->layout.recipe->likely_batch;
     const char *unit = reader->layout.format->throughput_unit;
     bool of_samples = !unit || g_str_equal(unit, "samples/s") || g_str_equal(unit, "images/s");
     bool counts_samples = reading_has(reading, FIELD_SAMPLES);

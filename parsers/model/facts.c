@@ -25,7 +25,7 @@ const Fact *facts_find(const GArray *facts, const char *name) {
 
 void facts_add(GArray *facts, const char *name, Span value, uint32_t line) {
     const Fact *known = facts_find(facts, name);
-    if (value.length == 0 || (known && (line == 0 || line >= known->line)))
+    if (value.length == 0 || (known && (line == 0 || (known->line > 0 && line >= known->line))))
         return;
     if (known) /* readers that share a file do not reach its lines in order */
         g_array_remove_index(facts, (guint)(known - (const Fact *)facts->data));

@@ -1,4 +1,5 @@
-/* Settings that a file mentions, such as the worker count. The first mention of each stands. */
+/* Settings that a file mentions, such as the worker count. The first mention of each stands,
+ * and one that a line states outranks one that none does. */
 #pragma once
 
 #include "parsers/text/span.h"

@@ -4,7 +4,7 @@
 #include "parsers/base/error.h"
 #include "parsers/base/limits.h"
 #include "parsers/io/text.h"
-#include "parsers/text/span.h"
+#include "parsers/structured/code_settings.h"
 
 #include <jansson.h>
 
@@ -89,16 +89,30 @@ static void zero_bare_constants(GString *json) {
     }
 }
 
-static GString *outputs_of(GString *notebook, GError **error) {
+static json_t *parse(GString *notebook, GError **error) {
     zero_bare_constants(notebook);
     json_error_t problem;
-    json_auto_t *root = json_loadb(notebook->str, notebook->len,
-                                   JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &problem);
-    if (!root) {
+    json_t *root = json_loadb(notebook->str, notebook->len,
+                              JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &problem);
+    if (!root)
         g_set_error(error, PARSE_ERROR, PARSE_ERROR_IO, "damaged notebook at line %d: %s",
                     problem.line, problem.text);
-        return NULL;
+    return root;
+}
+
+static GString *code_of(const json_t *root) {
+    GString *code = g_string_new(NULL);
+    size_t i = 0;
+    const json_t *cell = NULL;
+    json_array_foreach (json_object_get(root, "cells"), i, cell) {
+        if (json_object_get(cell, "outputs"))
+            append_text(code, json_object_get(cell, "source"));
+        g_string_append_c(code, '\n');
     }
+    return code;
+}
+
+static GString *outputs_of(const json_t *root) {
     GString *out = g_string_new(NULL);
     size_t i = 0;
     size_t j = 0;
@@ -127,8 +141,14 @@ static bool feed(void *state, Span bytes, GError **error) {
 
 static bool finish(void *state, GError **error) {
     const Notebook *notebook = state;
-    g_autoptr(GString) outputs = outputs_of(notebook->json, error);
-    return outputs && text_read(notebook->intake, (Span){outputs->str, outputs->len}, error);
+    json_auto_t *root = parse(notebook->json, error);
+    if (!root)
+        return false;
+    g_autoptr(GString) code = code_of(root);
+    code_settings_note(notebook->intake->lexicon, (Span){code->str, code->len},
+                       notebook->intake->source->facts);
+    g_autoptr(GString) outputs = outputs_of(root);
+    return text_read(notebook->intake, (Span){outputs->str, outputs->len}, error);
 }
 
 static void notebook_free(void *state) {

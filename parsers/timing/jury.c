@@ -9,7 +9,6 @@ enum {
     PLAINLY_MANY = 20, /* so many moves in one direction are no accident */
 };
 
-static const double AGREEMENT = 1.25; /* a median of single steps lies this far under their mean */
 static const double LEAST_COVER =
     0.3; /* of the clock, by a timer that leaves loading or validation out */
 static const double LOOSE_SUPPORT = 0.3;

@@ -2,11 +2,8 @@
 #include "parsers/timing/plan.h"
 
 #include "parsers/model/values.h"
-#include "parsers/timing/jury.h"
 
 static const double FINE_TICKS = 5; /* timestamps serve where this many pass between lines */
-static const double AGREEMENT =
-    1.25;                      /* timer and timestamps agree when their totals are this close */
 static const double PAUSE = 4; /* times the usual gap between lines */
 static const double HOLE = 20; /* strides between two lines */
 static const guint LONGEST_PATCHWORK = 16; /* lines */
@@ -89,10 +86,10 @@ static void sum_parts(Reading *reading) {
 }
 
 static void apply_eta(const LinePlan *plan, Reading *reading, const Position *position) {
-    double left = isnan(plan->last_step) ? position->remaining : plan->last_step - position->step;
+    double left = countdown_steps_left(&plan->countdown, position);
     Number eta = reading->number[FIELD_ETA];
     if (left > 0 && reading_get(reading, FIELD_ETA) >= FINE_TICKS * plan->quantum[FIELD_ETA])
-        reading_set(reading, FIELD_WINDOW, (Number){eta.value / left, eta.quantum / left});
+        reading_set(reading, plan->timer, (Number){eta.value / left, eta.quantum / left});
 }
 
 void line_plan_apply(const LinePlan *plan, Reading *reading, const Position *position) {
@@ -155,18 +152,6 @@ static Field choose_timer(const LinePlan *plan, const Head *head) {
     return NO_FIELD;
 }
 
-/* The ETA's slope gives the pace, and with that its size gives the step that it counts down to. */
-static void aim_eta(LinePlan *plan, const Head *head, const Witness *eta) {
-    g_autoptr(GArray) ends = values_new();
-    g_autoptr(GArray) by_total = values_new();
-    for (guint i = 0; i < head->count; i++) {
-        double left = reading_get(&head->at[i], eta->claim) * eta->scale / eta->pace.usual;
-        values_add(ends, head->progression->at[i].step + left);
-        values_add(by_total, left / head->progression->at[i].remaining);
-    }
-    plan->last_step = fabs(log(quantile_of(by_total, 0.5))) < log(2) ? NAN : quantile_of(ends, 0.5);
-}
-
 /* For a log with no timer of whole steps. */
 static void choose_stand_in(LinePlan *plan, const Head *head) {
     const Witness *eta = &head->witnesses[plan->time_means == FIELD_ETA ? FIELD_TIME : FIELD_ETA];
@@ -178,21 +163,22 @@ static void choose_stand_in(LinePlan *plan, const Head *head) {
         return;
     } else if (eta->belief > 0) {
         plan->stand_in = BASIS_ETA;
-        aim_eta(plan, head, eta);
+        plan->countdown = countdown_study(head->progression, head->at, eta);
     } else if (mostly_has(head, FIELD_SAMPLE_RATE)) {
         plan->stand_in = BASIS_THROUGHPUT;
     } else {
         plan->timer = mostly_has(head, FIELD_DATA) ? FIELD_DATA : NO_FIELD;
         return;
     }
-    plan->timer = FIELD_WINDOW;
+    plan->timer = plan->countdown.of_single_steps ? FIELD_LAST : FIELD_WINDOW;
 }
 
 static void study_data(LinePlan *plan, const Head *head) {
     double wall =
         head->witnesses[FIELD_CLOCK].belief > 0 ? head->witnesses[FIELD_CLOCK].pace.mean : INFINITY;
-    plan->parts_span_lines =
-        plan->timer == FIELD_INTERVAL || median_value(head, FIELD_DATA) > AGREEMENT * wall;
+    double one_step = plan->timer == FIELD_LAST ? median_value(head, FIELD_LAST) : NAN;
+    plan->parts_span_lines = plan->timer == FIELD_INTERVAL ||
+                             median_value(head, FIELD_DATA) > AGREEMENT * fmax(wall, one_step);
     for (guint i = 0; plan->timer == FIELD_LAST && plan->stride == 1 && i < head->count; i++) {
         double timer = fmax(reading_get(&head->at[i], FIELD_LAST),
                             reading_get(&head->at[i], FIELD_TIME) * plan->time_scale);
@@ -290,8 +276,10 @@ bool line_plan_make(LinePlan *plan, const Progression *progression, Reading *rea
 }
 
 Basis line_plan_basis(const LinePlan *plan) {
-    if (plan->clock_leads || plan->stand_in != BASIS_COUNT)
-        return plan->clock_leads ? BASIS_TIMESTAMPS : plan->stand_in;
+    if (plan->clock_leads)
+        return BASIS_TIMESTAMPS;
+    if (plan->stand_in != BASIS_COUNT && !plan->countdown.of_single_steps)
+        return plan->stand_in;
     switch (plan->timer) {
     case FIELD_ELAPSED:
         return BASIS_ELAPSED;

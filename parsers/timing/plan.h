@@ -1,7 +1,7 @@
 /* Looks over a log's first timed lines to learn which of its clocks to trust. */
 #pragma once
 
-#include "parsers/timing/testimony.h"
+#include "parsers/timing/countdown.h"
 
 #define NO_FIELD FIELD_COUNT
 
@@ -14,7 +14,7 @@ typedef struct {
     bool data_is_apart; /* the timer leaves the data time out */
     bool
         parts_span_lines; /* data time and sub-timers are for all the steps since the line before */
-    double last_step;     /* that an ETA counts down to; NAN if that is each epoch's total */
+    Countdown countdown; /* where an ETA stands in */
     Field timer;          /* the log's own best timer, or NO_FIELD */
     bool has_clock;       /* timestamps that advance with the steps */
     bool clock_leads;     /* they are the measurement, and the timer the check */

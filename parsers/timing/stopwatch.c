@@ -176,8 +176,13 @@ static double stretch_data(const Measure *own, const Measure *stamped, const Rea
                            Position position) {
     bool sampled = isnan(own->data_seconds);
     double seconds = sampled ? reading_get(reading, FIELD_DATA) : own->data_seconds;
-    return position.flags & STARTS_EPOCH ? seconds
-                                         : seconds * stamped->steps / (sampled ? 1 : own->steps);
+    if (position.flags & STARTS_EPOCH)
+        return seconds;
+    double stretched = seconds * stamped->steps / (sampled ? 1 : own->steps);
+    /* One slow step says what share is data time, not that all the others were as slow. */
+    return own->steps == 1 && own->seconds * stamped->steps > stamped->seconds
+               ? fmin(stretched, stamped->seconds * seconds / own->seconds)
+               : stretched;
 }
 
 /* However coarse, timestamps show a pause that the timer slept through, or that overlapping

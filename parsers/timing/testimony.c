@@ -12,6 +12,7 @@ enum {
 
 static const double LEAST_FALL = 0.01;  /* of a countdown's size, over half of the log */
 static const double PLAIN_FALL = 0.5;   /* if it often rises, or starts over with each epoch */
+static const double JITTER_SHARE = 0.3;
 static const double STRAY_SHARE = 0.05; /* of a clock's moves may go back: restarts, ranks */
 
 /* Goes from one number to the next, adding up the steps of the lines between. */
@@ -75,12 +76,9 @@ static void note_move(Moves *moves, const Walk *walk, double spacing) {
     }
 }
 
-/* The median of the values whose places lie between two quantiles. */
-static double level_between(const Moves *moves, GArray *places, double from, double to) {
-    g_autoptr(GArray) sorted = g_array_copy(places);
+/* The median of the values whose places lie from `first` to `last`. */
+static double level_between(const Moves *moves, const GArray *places, double first, double last) {
     g_autoptr(GArray) values = values_new();
-    double first = quantile_of(sorted, from);
-    double last = quantile_of(sorted, to);
     for (guint i = 0; i < places->len; i++) {
         double place = g_array_index(places, double, i);
         if (place >= first && place <= last)
@@ -93,9 +91,12 @@ static double level_between(const Moves *moves, GArray *places, double from, dou
 static bool falls_evenly(const Moves *moves, GArray *places, double least_fall) {
     if (moves->falls < LEAST_TICKS || moves->falls < moves->rises)
         return false;
-    double early = level_between(moves, places, 0.1, 0.4);
-    double middle = level_between(moves, places, 0.4, 0.7);
-    double late = level_between(moves, places, 0.7, 1);
+    g_autoptr(GArray) shuffled = g_array_copy(places);
+    const double edges[] = {quantile_of(shuffled, 0.1), quantile_of(shuffled, 0.4),
+                            quantile_of(shuffled, 0.7), quantile_of(shuffled, 1)};
+    double early = level_between(moves, places, edges[0], edges[1]);
+    double middle = level_between(moves, places, edges[1], edges[2]);
+    double late = level_between(moves, places, edges[2], edges[3]);
     double bend = (middle - late) / (early - middle);
     return bend > 0.5 && bend < 2 && early - late > middle * least_fall;
 }
@@ -152,6 +153,7 @@ Behaviour behaviour_of(const Progression *progression, Numbers numbers) {
     }
     behaviour.constant = moves.pairs >= LEAST_TICKS && moves.rises + moves.falls == 0;
     behaviour.wanders = moves.falls >= LEAST_TICKS && moves.falls * 2 > moves.rises;
+    behaviour.jitters = MIN(moves.rises, moves.falls) > JITTER_SHARE * moves.pairs;
     moves.places = behaviour.once_an_epoch ? steps : places;
     /* First, while the moves are still in order. */
     behaviour.counts_down =

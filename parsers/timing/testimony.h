@@ -4,6 +4,9 @@
 #include "parsers/formats/format.h"
 #include "parsers/timing/counter.h"
 
+/* Two paces agree within this factor: a median of single steps lies so far under their mean. */
+static const double AGREEMENT = 1.25;
+
 /* The lines that advance the counter. */
 typedef struct {
     const Position *at;
@@ -24,6 +27,7 @@ typedef struct {
     bool once_an_epoch;
     bool constant;
     bool wanders;  /* they fall about as often as they rise, as no clock does */
+    bool jitters;  /* they often rise and often fall, as no mean of many steps does */
     double growth; /* 1 if they grow in proportion to the steps, as a clock does; 0 if they fall */
     guint rises;   /* if they do nothing else, as a clock that started long before; else 0 */
     bool counts_down;  /* they fall in a straight line, as the time left does */
