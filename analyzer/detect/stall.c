@@ -4,6 +4,7 @@
 
 enum {
     SEVERAL = 3,
+    COARSE_STEPS = 100,
     MANY = 8 /* stalls: enough to speak of their rate, and of a trend in it */
 };
 
@@ -15,6 +16,7 @@ static const double SURE_RATIO = 24;       /* a stall, however noisy the run */
 
 /* Many lesser spikes together cost what one stall does. */
 static const double FREQUENT_RATIO = 3, FREQUENT_DEVIATIONS = 6, FREQUENT_SHARE = 0.07;
+static const double COARSE_SHARE = 0.06;
 static const double SEVERAL_SHARE = 0.3; /* for as few as a short log holds */
 
 static const double NOTABLE = 0.25; /* of the worst: a smaller one does not date the trouble */
@@ -36,6 +38,13 @@ static bool is_long(const Series *series, const Spike *spike, double ratio) {
            ratio >= fmax(LEAST_RATIO, fmin(exp(deviations * series->noise), SURE_RATIO));
 }
 
+/* One that holds an epoch's end may hold its validation too. */
+static bool is_coarse(const Series *series, const Spike *spike) {
+    const Interval *interval = &series->at[spike->index];
+    return interval->steps >= COARSE_STEPS && !(series->heard[spike->index] & HEARD_EVALUATION) &&
+           (!(interval->flags & STARTS_EPOCH) || interval->flags & OWN_CLOCK);
+}
+
 /* The ratio from which lesser spikes count, or INFINITY if they are too few or cost too little. */
 static double frequent_ratio(const Series *series, const Ledger *ledger) {
     double least = fmax(FREQUENT_RATIO, exp(FREQUENT_DEVIATIONS * series->noise));
@@ -55,13 +64,30 @@ static double frequent_ratio(const Series *series, const Ledger *ledger) {
     return frequent ? least : INFINITY;
 }
 
+/* The mean of hundreds of steps hardly varies, so there a much smaller ratio is plain. */
+static double coarse_ratio(const Series *series, const Ledger *ledger) {
+    double least = exp(LEAST_DEVIATIONS * series->noise);
+    double lost = 0;
+    for (guint s = 0; s < series->spikes->len; s++) {
+        const Spike *spike = series_spike(series, s);
+        if (is_coarse(series, spike) && ratio_of(series, ledger, spike) >= least)
+            lost += ledger_left(ledger, spike);
+    }
+    return series->count >= FEW_INTERVALS &&
+                   lost >= COARSE_SHARE * intervals_total_seconds(series->timeline->steps)
+               ? least
+               : INFINITY;
+}
+
 static SpikeSet find_stalls(const Series *series, const Ledger *ledger) {
     double frequent = frequent_ratio(series, ledger);
+    double coarse = coarse_ratio(series, ledger);
     SpikeSet stalls = spike_set_empty(series);
     for (guint s = 0; s < series->spikes->len; s++) {
         const Spike *spike = series_spike(series, s);
         double ratio = ratio_of(series, ledger, spike);
-        if (ratio >= frequent || is_long(series, spike, ratio))
+        if (ratio >= frequent || is_long(series, spike, ratio) ||
+            (ratio >= coarse && is_coarse(series, spike)))
             spike_set_add(&stalls, spike);
     }
     return stalls;

@@ -3,6 +3,7 @@
 
 #include "parsers/formats/format.h"
 #include "parsers/model/timeline.h"
+#include "parsers/model/values.h"
 
 typedef enum {
     BAR_UNLABELLED,
@@ -58,13 +59,4 @@ static inline bool bar_totals_alike(int32_t a, int32_t b) {
 /* A bar that is cleared when done may never draw its last frames, so half is enough. */
 static inline bool bar_was_abandoned(const Bar *bar) {
     return bar->count < bar->total / 2;
-}
-
-static inline int32_t common_divisor(int32_t a, int32_t b) {
-    while (b > 0) {
-        int32_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
 }

@@ -176,9 +176,10 @@ static bool lines_stand_apart(const BarLog *log, const GArray *lines) {
         const Bar *bar = bar_at(log, i);
         if (bar->purpose != BAR_TRAINING)
             continue;
-        bars++;
+        guint before = next;
         for (; next < lines->len && all[next].record <= bar->last_record; next++)
             within += all[next].record >= bar->first_record;
+        bars += next > before || bars == 0; /* those with no line between them count as one */
     }
     return lines->len >= LEAST_LINES_A_BAR * bars && within < lines->len / 2;
 }

@@ -7,7 +7,10 @@ enum {
     SHORTEST_USEFUL_ETA = 10, /* seconds: in whole seconds, a shorter one tells no pace */
     RANK_SKEW_STEPS = 3,      /* ranks that share a file draw the same bar a little out of step */
     SETTLED_COUNTS = 2,       /* a bar that is used again opens with the label that it had */
+    LEAST_SHARED_CLOCK = 3,   /* seconds: before that, a new bar's clock looks the same */
 };
+
+static const double SHARED_CLOCK = 0.8; /* ranks open their bars a moment apart */
 
 void open_bar_init(OpenBar *open, const Drawing *drawing, const Remarks *remarks, uint32_t line) {
     *open = (OpenBar){
@@ -65,10 +68,20 @@ static bool is_another_closing_frame(const OpenBar *open, const Drawing *drawing
            !same_figure(drawing->frame.pace, open->latest.pace);
 }
 
+/* Its count is behind, but its clock has run about as long. A new bar's would have started over. */
+static bool is_a_slower_rank(const OpenBar *open, const Drawing *drawing) {
+    const Frame *frame = &drawing->frame;
+    return frame->count > open->latest.count / 2 && frame->count < open->latest.count &&
+           open->latest.elapsed >= LEAST_SHARED_CLOCK &&
+           frame->elapsed >= SHARED_CLOCK * open->latest.elapsed - 1;
+}
+
 bool open_bar_is_succeeded(const OpenBar *open, const Drawing *drawing, Lexicon lexicon) {
     const Frame *frame = &drawing->frame;
     bool reopens =
         open->timing.running_mean && !isnan(open->latest.elapsed) && isnan(frame->elapsed);
+    if (!reopens && is_a_slower_rank(open, drawing))
+        return false;
     if (reopens || frame->elapsed + 2 < open->latest.elapsed)
         return true;
     if (frame->count == open->latest.count)

@@ -1,6 +1,7 @@
 /* A counter rises by a steady stride, and falls only where its epoch turns. */
 #include "parsers/infer/counters.h"
 
+#include "parsers/base/limits.h"
 #include "parsers/model/values.h"
 
 enum {
@@ -234,15 +235,12 @@ static const Column *total_after(const Study *study, const Column *column) {
 }
 
 /* An epoch's short last batch is left out. */
-static double common_divisor(const Counters *counters) {
-    double divisor = counters->stride;
+static int32_t batch_of(const Counters *counters) {
+    int32_t divisor = 0;
     for (guint i = 0; i < counters->step->values->len; i++) {
-        double rest = column_value(counters->step, i);
-        while (rest >= 1 && rest != column_value(counters->total, i)) {
-            double next = fmod(divisor, rest);
-            divisor = rest;
-            rest = next;
-        }
+        double samples = column_value(counters->step, i);
+        if (samples > 0 && samples <= LIMIT_COUNTER && samples != column_value(counters->total, i))
+            divisor = common_divisor((int32_t)samples, divisor);
     }
     return divisor;
 }
@@ -262,7 +260,7 @@ guint counters_propose(Lexicon lexicon, const Stream *stream, Counters ways[MOST
                       stream->heading ? span_of(stream->heading->text) : stream->example))
         best = (Counters){.epoch = best.step, .unit = UNIT_LINE, .newest_first = best.newest_first};
     best.epochs = total_after(&study, best.epoch);
-    best.batch = best.unit == UNIT_SAMPLE ? common_divisor(&best) : NAN;
+    best.batch = best.unit == UNIT_SAMPLE ? batch_of(&best) : 0;
     guint count = 0;
     ways[count++] = best;
     if (!best.step && best.epoch &&

@@ -7,7 +7,7 @@
 typedef struct {
     const Column *step, *total, *epoch, *epochs;
     Unit unit;
-    double batch;      /* of a counter of samples: the largest that divides all its values */
+    int32_t batch;     /* of a counter of samples: the largest that divides all its values */
     double stride;     /* and its usual rise */
     bool named;        /* a label says what is counted */
     bool newest_first; /* the rows count backwards */

@@ -12,9 +12,12 @@ static size_t split(char separator, Span line, const Stamp *stamp, Span *cells) 
     size_t count = span_split(line, separator, cells, MOST_HEADINGS);
     size_t kept = 0;
     for (size_t c = 0; c < count; c++) {
-        bool continues_stamp = separator == ' ' && kept > 0 && stamp->kind != CLOCK_NONE &&
+        /* The comma of "10:00:00,123 INFO" is the timestamp's; in a CSV, a cell would end at 123. */
+        bool continues_stamp = kept > 0 && stamp->kind != CLOCK_NONE &&
                                cells[c].start > stamp->text.start &&
-                               cells[c].start < span_end(stamp->text);
+                               cells[c].start < span_end(stamp->text) &&
+                               (separator == ' ' || !is_digit(span_end(cells[c])[-1]) ||
+                                memchr(cells[c].start, ' ', cells[c].length));
         if (continues_stamp)
             cells[kept - 1] = span_between(cells[kept - 1].start, span_end(cells[c]));
         else

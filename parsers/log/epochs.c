@@ -55,6 +55,7 @@ static void count_in_epochs(Timeline *timeline) {
     for (guint i = 0; i < timeline->steps->len; i++) {
         all[i].epoch = NO_EPOCH;
         all[i].epoch_step = all[i].step;
+        all[i].timer = NAN; /* it may be of one batch */
         all[i].flags &= all[i].flags & STARTS_ATTEMPT ? ~0U : ~(uint32_t)STARTS_EPOCH;
     }
     timeline->unit = UNIT_EPOCH;

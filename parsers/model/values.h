@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <stdint.h>
 
 /* The value with `share` of the others below it; NAN if there are none. Reorders. Linear. */
 double quantile(double *values, size_t count, double share);
@@ -40,4 +41,13 @@ static inline void mean_add(Mean *mean, double value, double weight) {
 
 static inline double mean_of(Mean mean) {
     return mean.weight > 0 ? mean.sum / mean.weight : NAN;
+}
+
+static inline int32_t common_divisor(int32_t a, int32_t b) {
+    while (b > 0) {
+        int32_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
 }
