@@ -19,6 +19,10 @@ static double wait_beyond(const Interval *first, const Interval *other) {
 /* An epoch that is reckoned from the steps may turn a line before the loader's does. */
 static double wait_at(const Series *series, guint i) {
     const Interval *first = &series->at[i];
+    if (first->flags & STEPS_UNSURE) { /* its seconds hold uncounted steps, but not its data time */
+        double data = first->data_seconds - (double)first[1].data_seconds / first[1].steps;
+        return data > LEAST_STEPS_WAITED * interval_pace(first + 1) ? data : 0;
+    }
     return fmax(wait_beyond(first, first + 1), wait_beyond(first + 1, first));
 }
 

@@ -64,6 +64,7 @@ bool drawing_find(Lexicon lexicon, const Format *likely, const Record *record, S
                                   : comma             ? span_between(comma, span_end(figures))
                                                       : figures,
                          .figures = figures,
+                         .line = *text,
                          .has_count = has_count,
                          .rounded_count = has_count && reading.number[FIELD_STEP].quantum > 1,
                          .final = record->final,

@@ -13,6 +13,7 @@ typedef struct {
     float elapsed_quantum; /* 1 if it shows no elapsed time */
     Span before, after;    /* the description and the postfix */
     Span figures;          /* all that follows the count */
+    Span line;             /* the frame with all that is printed beside it */
     bool has_count;        /* else the next record holds it */
     bool rounded_count;    /* "1.23k" */
     bool final;            /* nothing was drawn over it */

@@ -129,10 +129,30 @@ typedef struct {
     bool guessed, shows_samples;
 } Training;
 
+static bool is_like(const Bar *bar, const Bar *first) {
+    return bar >= first && bar->purpose == first->purpose &&
+           (bar->unit == first->unit || bar_was_abandoned(bar) || bar->total == first->total);
+}
+
+/* Samples and steps cannot share a timeline. The unit that most of the time went to is kept. */
+static const Bar *first_of_main_unit(const BarLog *log, const Bar *first) {
+    double seconds[UNIT_COUNT] = {0};
+    const Bar *firsts[UNIT_COUNT] = {0};
+    Unit main = first->unit;
+    for (const Bar *bar = first; bar < bar_at(log, log->bars->len); bar++) {
+        if (bar->purpose != first->purpose)
+            continue;
+        firsts[bar->unit] = firsts[bar->unit] ? firsts[bar->unit] : bar;
+        seconds[bar->unit] += bar->seconds;
+        main = seconds[bar->unit] > seconds[main] ? bar->unit : main;
+    }
+    return firsts[main];
+}
+
 static Training sum_up(const BarLog *log, const Bar *first) {
     Training training = {.first = first, .longest = first, .guessed = true};
     for (const Bar *bar = first; bar < bar_at(log, log->bars->len); bar++) {
-        if (bar->purpose != first->purpose)
+        if (!is_like(bar, first))
             continue;
         training.count++;
         training.divisor = common_divisor(training.divisor, bar->divisor);
@@ -168,6 +188,7 @@ static int32_t settle_unit(const Training *training, const GArray *facts, Timeli
 }
 
 void bars_number_steps(BarLog *log, const Bar *first, const GArray *facts, Timeline *timeline) {
+    first = first_of_main_unit(log, first);
     Training training = sum_up(log, first);
     Numbering numbering = {.batch_size = settle_unit(&training, facts, timeline)};
     bool in_epochs = first->purpose == BAR_TRAINING && !training.longest->spans_epochs &&
@@ -177,7 +198,7 @@ void bars_number_steps(BarLog *log, const Bar *first, const GArray *facts, Timel
     bool continues = training.count == 1;     /* else each bar may be a whole run */
     for (guint i = 0; i < log->bars->len; i++) {
         const Bar *bar = bar_at(log, i);
-        if (bar->purpose != first->purpose) {
+        if (!is_like(bar, first)) {
             for (guint j = bar->first_interval; j < bar->end_interval; j++)
                 intervals[j].steps = 0;
             continue;

@@ -7,9 +7,12 @@ enum {
     SHORTEST_USEFUL_ETA = 10, /* seconds: in whole seconds, a shorter one tells no pace */
     RANK_SKEW_STEPS = 3,      /* ranks that share a file draw the same bar a little out of step */
     SETTLED_COUNTS = 2,       /* a bar that is used again opens with the label that it had */
+    COUNTS_TO_TELL = 16,      /* by then, no other counter is level with the bar's by chance */
+    LINES_BETWEEN_BARS = 2,   /* a bar is drawn again sooner */
     LEAST_SHARED_CLOCK = 3,   /* seconds: before that, a new bar's clock looks the same */
 };
 
+static const double COARSE_PACE = 0.2; /* "2s/step" is further off than a validation puts it */
 static const double SHARED_CLOCK = 0.8; /* ranks open their bars a moment apart */
 
 void open_bar_init(OpenBar *open, const Drawing *drawing, const Remarks *remarks, uint32_t line) {
@@ -58,7 +61,10 @@ static bool is_another_closing_frame(const OpenBar *open, const Drawing *drawing
     bool closed_alike =
         open->timing.running_mean && !isnan(open->latest.elapsed) &&
         span_contains(label_span(&open->after), "val_") == span_contains(drawing->after, "val_");
-    if (open->counts > 1 && !closed_alike)
+    /* A warning printed onto a bar's opening frame keeps that one too. */
+    bool kept_both_ends = open->counts == 2 && open->timing.frames->len <= 2 &&
+                          drawing->frame.record > open->latest.record + LINES_BETWEEN_BARS;
+    if (open->counts > 1 && !closed_alike && !kept_both_ends)
         return false;
     int epoch = lexicon_number(lexicon, WORD_EPOCH_NUMBER, drawing->before);
     if (epoch != NO_EPOCH)
@@ -118,7 +124,8 @@ static bool is_measurement(const OpenBar *open, const Drawing *drawing) {
     if (frames->len == 0)
         return true;
     if (frame->count <= g_array_index(frames, Frame, frames->len - 1).count)
-        return false;
+        return frames->len == 1 && includes_validation(open, drawing) &&
+               frame->pace_quantum >= COARSE_PACE * frame->pace;
     if (open->timing.running_mean)
         return frames->len < 3 || !includes_validation(open, drawing);
     if (!open->redraws || frame->pace != open->latest.pace) {
@@ -162,6 +169,9 @@ void open_bar_take(OpenBar *open, const Drawing *drawing, Lexicon lexicon) {
         open->bar.divisor = common_divisor(frame->count, open->bar.divisor);
     if (frame->count != open->latest.count && open->counts++ == SETTLED_COUNTS)
         open->early_epoch = label_epoch(lexicon, drawing->before, drawing->after);
+    if (frame->count != open->latest.count && open->counts == COUNTS_TO_TELL)
+        open->counts_episodes =
+            abs(lexicon_number(lexicon, WORD_EPISODE_NUMBER, drawing->line) - frame->count) <= 1;
     open->latest = *frame;
     label_set(&open->before, drawing->before);
     label_set(&open->after, drawing->after);
@@ -176,6 +186,7 @@ static void read_labels(OpenBar *open, Lexicon lexicon) {
     bar->purpose = label_purpose(lexicon, bar->format, before, after);
     bar->unit = bar->format->unit != UNIT_STEP ? bar->format->unit
                                                : label_unit(lexicon, label_span(&open->figures));
+    bar->unit = open->counts_episodes ? UNIT_EPISODE : bar->unit;
     bar->spans_epochs = open->early_epoch != NO_EPOCH && epoch > open->early_epoch + 1;
     bar->epoch = bar->spans_epochs ? NO_EPOCH : lexicon_number(lexicon, WORD_EPOCH_NUMBER, before);
     if (bar->spans_epochs && abs(epoch - bar->count) <= 1 && bar->purpose != BAR_EVALUATION)

@@ -13,6 +13,7 @@ typedef struct {
     unsigned counts;              /* how many different ones it has drawn */
     int early_epoch;              /* in its label, once that had settled */
     bool redraws; /* it has drawn one count twice, so a new count may bear an old rate */
+    bool counts_episodes; /* an episode beside it kept step with its count */
 } OpenBar;
 
 /* For the bar that `drawing` begins, which is not yet taken. */

@@ -10,6 +10,10 @@ enum {
     EPOCH_BIT = 63
 };
 
+enum {
+    FIRST_LINES = 8 /* of the banner */
+};
+
 void remarks_init(Remarks *remarks, Lexicon lexicon, GArray *facts, GArray *marks) {
     *remarks = (Remarks){.lexicon = lexicon, .facts = facts, .marks = marks, .epoch = NO_EPOCH};
 }
@@ -111,7 +115,13 @@ static uint64_t try_cues(Remarks *remarks, const Record *record, uint64_t candid
     return fitted;
 }
 
-/* The lines that opened the log, all but one of them again between two steps, are a restart. */
+/* All but one of its first few lines, or half of them all: settings and warnings come and go. */
+static bool is_whole_banner(uint64_t heard, unsigned count) {
+    return __builtin_popcountll(heard & ((1U << FIRST_LINES) - 1)) >= FIRST_LINES - 1 ||
+           __builtin_popcountll(heard) >= MAX(FIRST_LINES, (int)count / 2);
+}
+
+/* The lines that opened the log, again between two steps, are a restart. */
 static void listen_for_banner(Remarks *remarks, const Record *record, uint64_t wording) {
     unsigned line = 0;
     while (line < remarks->banner.count && remarks->banner.wordings[line] != wording)
@@ -123,11 +133,11 @@ static void listen_for_banner(Remarks *remarks, const Record *record, uint64_t w
     }
     if (line == remarks->banner.count)
         return;
-    unsigned heard = remarks->banner.since == remarks->last_step_record ? remarks->banner.heard : 0;
+    uint64_t heard = remarks->banner.since == remarks->last_step_record ? remarks->banner.heard : 0;
     remarks->banner.since = remarks->last_step_record;
-    remarks->banner.heard = heard | 1U << line;
-    if (remarks->banner.heard != heard &&
-        __builtin_popcount(remarks->banner.heard) == BANNER_LINES - 1)
+    remarks->banner.heard = heard | UINT64_C(1) << line;
+    if (!is_whole_banner(heard, remarks->banner.count) &&
+        is_whole_banner(remarks->banner.heard, remarks->banner.count))
         note_restart(remarks, record);
 }
 

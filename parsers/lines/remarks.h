@@ -8,7 +8,7 @@
 
 enum {
     REMARK_CACHE_SLOTS = 256,
-    BANNER_LINES = 8
+    BANNER_LINES = 64
 };
 
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
     struct {
         uint64_t wordings[BANNER_LINES]; /* the first different ones, before any step */
         unsigned count;
-        unsigned heard; /* a bit for each that has come again */
+        uint64_t heard; /* a bit for each that has come again */
         uint32_t since; /* this step's record */
     } banner;
     struct {

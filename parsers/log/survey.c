@@ -5,6 +5,7 @@
 
 enum {
     SURE_OF_LINES = 100,
+    SURE_OF_WEAK_LINES = 20000,
     SURE_OF_BARS = 30000, /* a long preprocessing bar may come before any training line */
     SURE_OF_TRAINING_BARS = 200,
     LEAST_PAGE_LINES = 3, /* fewer yield to an inferred format */
@@ -148,6 +149,7 @@ static void add_inferred(Survey *survey, const GPtrArray *kinds) {
                              .recipe = recipe,
                              .by_rank = has_several_ranks(survey, recipe->first_row)};
         g_array_append_val(survey->layouts, layout);
+        survey->is_weak = survey->layouts->len == 1 && recipe->format->unit == UNIT_LINE;
         survey->timed_lines += recipe->lines;
     }
 }
@@ -223,12 +225,13 @@ bool survey_choose(Survey *survey) {
     g_clear_pointer(&survey->streams, g_ptr_array_unref);
     g_array_set_size(survey->layouts, 0);
     survey->timed_lines = 0;
+    survey->is_weak = false;
     census_update(survey->census);
     g_autoptr(GPtrArray) kinds = kinds_of_lines(survey);
     Fit fit =
         survey->forced ? measure_fit(survey, survey->forced, kinds) : best_page(survey, kinds);
     choose_layouts(survey, kinds, &fit);
     g_ptr_array_unref(fit.kinds);
-    return survey->timed_lines >= SURE_OF_LINES || survey->frames >= SURE_OF_BARS ||
+    return survey->timed_lines >= (survey->is_weak ? SURE_OF_WEAK_LINES : SURE_OF_LINES) || survey->frames >= SURE_OF_BARS ||
            survey->training_frames >= SURE_OF_TRAINING_BARS;
 }

@@ -11,6 +11,7 @@ typedef struct {
     GPtrArray
         *streams; /* of the lines that no page or bar explains; NULL if a page explains enough */
     guint timed_lines; /* in the layouts */
+    bool is_weak;      /* they are uncounted, and may be any message that repeats */
     guint frames;      /* of progress bars */
     guint training_frames;
 } Survey;

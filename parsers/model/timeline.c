@@ -13,6 +13,8 @@ static const float LEAST_TICKS = 5;
 /* Of an epoch's steps: a paste with fewer only samples it, and a run with fewer stopped early. */
 static const double WHOLE_EPOCH = 0.7;
 
+static const double RESIZED = 1.5; /* a factor: that attempt had other data, or another batch size */
+
 Timeline *timeline_new(void) {
     Timeline *timeline = g_new0(Timeline, 1);
     timeline->steps = g_array_new(FALSE, FALSE, sizeof(Interval));
@@ -86,20 +88,16 @@ double intervals_total_seconds(const GArray *intervals) {
     return seconds;
 }
 
-static bool in_one_epoch(const Interval *a, const Interval *b) {
-    return a->epoch == b->epoch && !(b->flags & STARTS_ATTEMPT);
-}
-
-/* The mean, which is right even where lines fall only every few hundred steps. */
+/* Of one attempt. The mean, which is right even where lines fall only every few hundred steps. */
 static double observed_epoch_length(const Interval *all, guint count) {
     Mean length = {0};
     for (guint i = 1, start = 0; i < count; i++) {
-        if (in_one_epoch(&all[i - 1], &all[i]))
+        if (all[i - 1].epoch == all[i].epoch)
             continue;
         int epochs = all[i].epoch - all[start].epoch;
         bool from_its_start =
             !(all[start].flags & STARTS_ATTEMPT) || all[start].epoch_step <= 2 * all[start].steps;
-        if (!(all[i].flags & STARTS_ATTEMPT) && epochs > 0 && from_its_start) {
+        if (epochs > 0 && from_its_start) {
             double steps = ((double)all[i].step - all[i].epoch_step) -
                            ((double)all[start].step - all[start].epoch_step);
             mean_add(&length, steps / epochs, epochs);
@@ -109,32 +107,39 @@ static double observed_epoch_length(const Interval *all, guint count) {
     return mean_of(length);
 }
 
-double timeline_epoch_seconds(const Timeline *timeline) {
-    const Interval *all = (const Interval *)timeline->steps->data;
-    guint count = timeline->steps->len;
-    if (count == 0 || timeline->basis == BASIS_THROUGHPUT || timeline->basis == BASIS_DATA_TIMER)
-        return NAN;
-    bool by_epoch = timeline->unit == UNIT_EPOCH;
-    double length = by_epoch                     ? 1
-                    : timeline->epoch_length > 0 ? timeline->epoch_length
-                                                 : observed_epoch_length(all, count);
-    g_autoptr(GArray) epochs = values_new();
+/* Adds the seconds of each whole epoch of one attempt. */
+static void add_epochs(GArray *epochs, const Interval *all, guint count, double length) {
     Mean pace = {0};
     for (guint i = 0; i < count; i++) {
         /* A sampled step stands for those since the line before, but an epoch's first does not. */
-        bool opens = all[i].flags & (STARTS_ATTEMPT | STARTS_EPOCH) && pace.weight == 0 &&
-                     all[i].epoch_step <= 1;
-        double since = i == 0 || opens || all[i].flags & STARTS_ATTEMPT
-                           ? 0
-                           : (double)all[i].step - all[i - 1].step;
+        bool opens = all[i].flags & STARTS_EPOCH && pace.weight == 0 && all[i].epoch_step <= 1;
+        double since = i == 0 || opens ? 0 : (double)all[i].step - all[i - 1].step;
         mean_add(&pace, (double)all[i].seconds / all[i].steps,
                  fmax(all[i].steps, fmin(since, length)));
-        if (by_epoch || i + 1 == count || !in_one_epoch(&all[i], &all[i + 1])) {
-            bool next_follows = i + 1 < count && !(all[i + 1].flags & STARTS_ATTEMPT);
-            if (pace.weight >= (next_follows ? WHOLE_EPOCH / 2 : WHOLE_EPOCH) * length)
+        if (i + 1 == count || all[i].epoch != all[i + 1].epoch) {
+            if (pace.weight >= (i + 1 < count ? WHOLE_EPOCH / 2 : WHOLE_EPOCH) * length)
                 values_add(epochs, mean_of(pace) * length);
             pace = (Mean){0};
         }
+    }
+}
+
+double timeline_epoch_seconds(const Timeline *timeline) {
+    const Interval *all = (const Interval *)timeline->steps->data;
+    guint count = timeline->steps->len;
+    if (timeline->basis == BASIS_THROUGHPUT || timeline->basis == BASIS_DATA_TIMER)
+        return NAN;
+    g_autoptr(GArray) epochs = values_new();
+    for (guint i = 0; timeline->unit == UNIT_EPOCH && i < count; i++)
+        values_add(epochs, (double)all[i].seconds / all[i].steps);
+    double stated = timeline->epoch_length;
+    for (guint from = 0, to = 1; timeline->unit != UNIT_EPOCH && to <= count; to++) {
+        if (to < count && !(all[to].flags & STARTS_ATTEMPT))
+            continue;
+        double seen = observed_epoch_length(all + from, to - from);
+        bool is_resized = fabs(log(seen / stated)) > log(RESIZED);
+        add_epochs(epochs, all + from, to - from, stated > 0 && !is_resized ? stated : seen);
+        from = to;
     }
     return quantile_of(epochs, 0.5);
 }
