@@ -53,8 +53,7 @@ static bool comes_with_most_steps(const SpikeSet *announced, uint8_t heard) {
 /* Lines that come with most steps, or with a starved loader's spikes by chance, explain nothing. */
 static bool explains(const SpikeSet *announced, const Ledger *ledger, uint8_t heard) {
     const Series *series = announced->series;
-    if (spike_set_count(announced) == 0 ||
-        comes_with_most_steps(announced, heard))
+    if (spike_set_count(announced) == 0 || comes_with_most_steps(announced, heard))
         return false;
     if (is_mostly_free(announced, heard))
         return false;

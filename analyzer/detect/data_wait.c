@@ -8,9 +8,13 @@ enum {
 
 static const double LEAST_SHARE = 0.15; /* even a fed loader takes time to hand a batch over */
 
-/* Data time per step, less the spike's. Advances `s` through the spikes. */
+/* Data time per step, less the spike's; NAN where an epoch's wait has it. Advances `s` through the
+ * spikes. */
 static double steady_data(const Series *series, guint i, guint *s) {
     const Spike *spike = series_spike_at(series, i, s);
+    if (!spike && series_opens_epoch(series, i) &&
+        patterns_find(series->patterns, PATTERN_BOUNDARY))
+        return NAN;
     double seconds = series->at[i].data_seconds - (spike ? spike->excess : 0);
     return (seconds < 0 ? 0 : seconds) / series->at[i].steps;
 }

@@ -53,5 +53,6 @@ void detect_diluted_wait(const Series *series, Ledger *ledger) {
     ledger_claim_pace(ledger, lost_to(pattern), &waited);
     pattern->figures.count = waits->len;
     pattern->figures.wait_seconds = quantile_of(waits, USUAL);
-    pattern->figures.healthy_pace = fmin(interval_pace(&series->at[first]), interval_pace(&series->at[first + 1]));
+    pattern->figures.healthy_pace =
+        fmin(interval_pace(&series->at[first]), interval_pace(&series->at[first + 1]));
 }

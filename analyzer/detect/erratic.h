@@ -4,5 +4,6 @@
 #include "analyzer/detect/budget.h"
 #include "analyzer/detect/series.h"
 
-/* Sets the summary's `doubt` if it has none and the run is so. Call it once the ledger is closed. */
+/* Sets the summary's `doubt` if it has none and the run is so. Call it once the ledger is closed.
+ */
 void erratic_note(const Series *series, const Amount budget[PART_COUNT], Figures *summary);

@@ -4,7 +4,7 @@
 
 enum {
     SEVERAL = 3,
-    COARSE_STEPS = 100,
+    COARSE_STEPS = 50,
     MANY = 8 /* stalls: enough to speak of their rate, and of a trend in it */
 };
 
@@ -64,7 +64,7 @@ static double frequent_ratio(const Series *series, const Ledger *ledger) {
     return frequent ? least : INFINITY;
 }
 
-/* The mean of hundreds of steps hardly varies, so there a much smaller ratio is plain. */
+/* The mean of so many steps hardly varies, so there a much smaller ratio is plain. */
 static double coarse_ratio(const Series *series, const Ledger *ledger) {
     double least = exp(LEAST_DEVIATIONS * series->noise);
     double lost = 0;

@@ -6,7 +6,7 @@
 enum {
     LEAST_PLAIN = 3,       /* intervals of training alone; fewer make no median */
     LEAST_PLAIN_PART = 4,  /* ...nor do fewer than a quarter of all, which may be the odd ones */
-    MOST_WEIGHT = 20, /* times that of an interval's neighbours */
+    MOST_WEIGHT = 20,      /* times that of an interval's neighbours */
     MANY_UNUSED_LINES = 8, /* as many as would make a verdict of their own */
     MANY_UNUSED_PART = 4,  /* ...and a quarter of the measurements, enough to hide a fault */
 };

@@ -2,9 +2,9 @@
 #include "analyzer/detect/detectors.h"
 
 enum {
-    WARM_UP_STEPS = 10, /* compilers and autotuners have met their shapes by then */
+    WARM_UP_STEPS = 10,  /* compilers and autotuners have met their shapes by then */
     UNBROKEN_STEPS = 50, /* if every interval so far was slow */
-    SETTLED = 3         /* intervals in a row without a spike; a pause after those is no warm-up */
+    SETTLED = 3          /* intervals in a row without a spike; a pause after those is no warm-up */
 };
 
 static const double PLAIN_WAIT = 20; /* steps' time; a loader's first batch takes fewer */
@@ -28,8 +28,8 @@ void detect_warm_up(const Series *series, Ledger *ledger) {
             int64_t before = interval_first_step(interval) - interval_first_step(first);
             /* A paste from mid-run has no warm-up, though a resumed job does. */
             bool early = spike->index == attempt->from ||
-                         (before <= (spike->index == calm_from ? UNBROKEN_STEPS : WARM_UP_STEPS) && series->timeline->unit != UNIT_EPOCH &&
-                          first->flags & STARTS_EPOCH);
+                         (before <= (spike->index == calm_from ? UNBROKEN_STEPS : WARM_UP_STEPS) &&
+                          series->timeline->unit != UNIT_EPOCH && first->flags & STARTS_EPOCH);
             if (!early || spike->index >= calm_from + SETTLED || is_a_pasted_wait(series, spike))
                 break;
             calm_from = spike->index + 1;

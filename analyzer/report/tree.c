@@ -208,10 +208,10 @@ json_t *report_run(Report *report, int64_t id) {
     json_object_set_new(run, "io",
                         json_pack("{s:O}", "read_peak_bytes_per_s",
                                   figure_or_null(figures, "read_peak_bytes_per_s")));
-    json_object_set_new(run, "slow_stretches",
-                        store_rows(report->request.store, asset_sql("report/slow_stretches"), "i", id));
+    json_object_set_new(
+        run, "slow_stretches",
+        store_rows(report->request.store, asset_sql("report/slow_stretches"), "i", id));
     json_object_set_new(run, "findings", load_findings(report, id, run));
-    json_object_del(run, "slow_stretches"); /* only a shift's words need it */
     json_object_set_new(run, "budget", load_budget(report, id));
     json_object_set_new(run, "stretches",
                         store_rows(report->request.store,

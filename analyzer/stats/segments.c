@@ -18,6 +18,9 @@ static const double TRIAL_STRENGTH = 0.8;
 /* Set by simulation; docs/diagnoses.md has the false-alarm rate that it gives. */
 static const double LEAST_Z = 4.5;
 
+/* What is left after a fit understates the noise, so a second look takes only such changes. */
+static const double HIDDEN_RATIO = 1.5;
+
 typedef struct {
     double *sums; /* of the values before each index */
     Noise noise;
@@ -105,6 +108,27 @@ static void merge_weakest(const Search *search, Segments *segments) {
     }
 }
 
+static void settle(const Search *search, Segments *segments) {
+    merge_weakest(search, segments);
+    for (size_t s = 1; s < segments->count; s++) {
+        double gain = 0;
+        segments->start[s] =
+            best_cut(search, segments->start[s - 1], segments->start[s + 1], &gain);
+    }
+    for (size_t s = 0; s < segments->count; s++)
+        segments->mean[s] = mean_in(search, segments->start[s], segments->start[s + 1]);
+}
+
+static Noise noise_within(const Segments *segments, const double *values, double steps_apart) {
+    size_t count = segments->start[segments->count];
+    g_autofree double *residuals = g_new(double, count);
+    for (size_t s = 0; s < segments->count; s++) {
+        for (size_t i = segments->start[s]; i < segments->start[s + 1]; i++)
+            residuals[i] = values[i] - segments->mean[s];
+    }
+    return noise_measure(residuals, count, steps_apart);
+}
+
 Segments segments_find(const double *values, size_t count, double steps_apart,
                        double least_change) {
     g_autofree double *sums = g_new0(double, count + 1);
@@ -113,13 +137,12 @@ Segments segments_find(const double *values, size_t count, double steps_apart,
     Search search = {sums, noise_measure(values, count, steps_apart), least_change};
     Segments segments = {.start = {0, count}, .count = 1};
     split(&search, &segments);
-    merge_weakest(&search, &segments);
-    for (size_t s = 1; s < segments.count; s++) {
-        double gain = 0;
-        segments.start[s] = best_cut(&search, segments.start[s - 1], segments.start[s + 1], &gain);
+    settle(&search, &segments);
+    if (segments.count > 1) { /* those changes passed for noise, and may have hidden others */
+        search.noise = noise_within(&segments, values, steps_apart);
+        split(&(Search){sums, search.noise, fmax(least_change, log(HIDDEN_RATIO))}, &segments);
+        settle(&search, &segments);
     }
-    for (size_t s = 0; s < segments.count; s++)
-        segments.mean[s] = mean_in(&search, segments.start[s], segments.start[s + 1]);
     return segments;
 }
 

@@ -12,7 +12,7 @@ enum {
     LEAST_SHARED_CLOCK = 3,   /* seconds: before that, a new bar's clock looks the same */
 };
 
-static const double COARSE_PACE = 0.2; /* "2s/step" is further off than a validation puts it */
+static const double COARSE_PACE = 0.2;  /* "2s/step" is further off than a validation puts it */
 static const double SHARED_CLOCK = 0.8; /* ranks open their bars a moment apart */
 
 void open_bar_init(OpenBar *open, const Drawing *drawing, const Remarks *remarks, uint32_t line) {
@@ -52,7 +52,8 @@ static bool same_figure(float a, float b) {
 
 /* With only closing frames kept, each bar is one drawing of the full count. */
 static bool is_another_closing_frame(const OpenBar *open, const Drawing *drawing, Lexicon lexicon) {
-    if (drawing->frame.count < drawing->total || drawing->total == 0)
+    bool has_yet_to_close = open->timing.running_mean && isnan(open->latest.elapsed);
+    if (drawing->frame.count < drawing->total || drawing->total == 0 || has_yet_to_close)
         return false;
     Span before = label_span(&open->before);
     if (lexicon_finds(lexicon, WORD_EVALUATION, drawing->before) !=

@@ -12,7 +12,7 @@ typedef struct {
     Frame latest;                 /* that drawing, whether or not it was a measurement */
     unsigned counts;              /* how many different ones it has drawn */
     int early_epoch;              /* in its label, once that had settled */
-    bool redraws; /* it has drawn one count twice, so a new count may bear an old rate */
+    bool redraws;         /* it has drawn one count twice, so a new count may bear an old rate */
     bool counts_episodes; /* an episode beside it kept step with its count */
 } OpenBar;
 

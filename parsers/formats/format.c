@@ -19,12 +19,24 @@ typedef struct {
 } LinePattern;
 
 const char *field_name(Field field) {
-    static const char *const names[FIELD_COUNT] = {
-        "step",    "samples",   "total", "epochs", "epoch",
-        "last",    "window",    "mean",  "interval",
-        "elapsed", "time",      "rate",  "sample_rate",
-        "eta",     "data_mean", "data",  [FIELD_CLOCK] = "clock",
-        "other"};
+    static const char *const names[FIELD_COUNT] = {"step",
+                                                   "samples",
+                                                   "total",
+                                                   "epochs",
+                                                   "epoch",
+                                                   "last",
+                                                   "window",
+                                                   "mean",
+                                                   "interval",
+                                                   "elapsed",
+                                                   "time",
+                                                   "rate",
+                                                   "sample_rate",
+                                                   "eta",
+                                                   "data_mean",
+                                                   "data",
+                                                   [FIELD_CLOCK] = "clock",
+                                                   "other"};
     return names[field] ? names[field] : step_part_name(field - FIELD_FIRST_PART);
 }
 

@@ -9,7 +9,7 @@
     X(SAMPLE_BAR, "sample-bar")                                                                    \
     X(TOKEN_BAR, "token-bar")                                                                      \
     X(EPISODE_BAR, "episode-bar")                                                                  \
-    X(EPISODE_NUMBER, "episode-number") \
+    X(EPISODE_NUMBER, "episode-number")                                                            \
     X(ROUND_BAR, "round-bar")                                                                      \
     X(TRAINING, "training")                                                                        \
     X(LEARNING, "learning")                                                                        \

@@ -12,7 +12,8 @@ static size_t split(char separator, Span line, const Stamp *stamp, Span *cells) 
     size_t count = span_split(line, separator, cells, MOST_HEADINGS);
     size_t kept = 0;
     for (size_t c = 0; c < count; c++) {
-        /* The comma of "10:00:00,123 INFO" is the timestamp's; in a CSV, a cell would end at 123. */
+        /* The comma of "10:00:00,123 INFO" is the timestamp's; in a CSV, a cell would end at 123.
+         */
         bool continues_stamp = kept > 0 && stamp->kind != CLOCK_NONE &&
                                cells[c].start > stamp->text.start &&
                                cells[c].start < span_end(stamp->text) &&
@@ -64,11 +65,14 @@ static double share_of_numbers(const Span *cells, size_t count) {
 }
 
 static bool is_a_row(char separator, const Span *cells, size_t count) {
-    double least_share = separator == ' ' ? 0.6 : 0.3; /* any sentence has blanks */
+    double least_share = separator == ' ' ? 0.65 : 0.3; /* any sentence has blanks */
     double share = share_of_numbers(cells, count);
     size_t filled = 0;
-    for (size_t c = 0; c < count; c++)
+    for (size_t c = 0; c < count; c++) {
         filled += cells[c].length > 0;
+        if (separator == ' ' && c > 0 && cells[c].length > 1 && span_end(cells[c])[-1] == ':')
+            return false; /* it has its own labels */
+    }
     bool names_one_figure = separator == '|' && filled == 2 && share < 1; /* "| fps | 2581 |" */
     return count >= LEAST_COLUMNS && share >= least_share && !names_one_figure;
 }

@@ -6,6 +6,7 @@
 enum {
     MOST_STREAMS = 120, /* a block of one figure a line has dozens */
     MOST_COLUMNS = 128,
+    STRAY_PART = 4,
     USUAL_OF_FIRST = 1024,
 };
 
@@ -139,7 +140,8 @@ static void column_put(Column *column, guint row, Quantity quantity) {
     g_array_index(column->values, double, row) = number.value;
     column->count++;
     column->quantum = fmin(column->quantum, number.quantum);
-    column->is_duration |= quantity.is_duration;
+    column->durations += quantity.is_duration;
+    column->is_duration = column->durations > column->count / STRAY_PART;
     column->is_whole &=
         !quantity.is_duration && (quantity.is_scaled || number.value == floor(number.value));
     if (quantity.is_scaled && !column->quanta)

@@ -10,7 +10,8 @@ typedef struct {
     uint64_t key;
     char *label, *unit; /* in lower case, with "CamelCase" taken apart */
     char joint;
-    bool is_duration; /* it is written with a unit of time, or with colons */
+    guint durations;  /* its values that are written with a unit of time, or with colons */
+    bool is_duration; /* they are no stray few */
     bool is_whole;
     guint count;    /* of its values */
     double quantum; /* the finest */

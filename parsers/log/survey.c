@@ -232,6 +232,6 @@ bool survey_choose(Survey *survey) {
         survey->forced ? measure_fit(survey, survey->forced, kinds) : best_page(survey, kinds);
     choose_layouts(survey, kinds, &fit);
     g_ptr_array_unref(fit.kinds);
-    return survey->timed_lines >= (survey->is_weak ? SURE_OF_WEAK_LINES : SURE_OF_LINES) || survey->frames >= SURE_OF_BARS ||
-           survey->training_frames >= SURE_OF_TRAINING_BARS;
+    return survey->timed_lines >= (survey->is_weak ? SURE_OF_WEAK_LINES : SURE_OF_LINES) ||
+           survey->frames >= SURE_OF_BARS || survey->training_frames >= SURE_OF_TRAINING_BARS;
 }

@@ -13,7 +13,8 @@ static const float LEAST_TICKS = 5;
 /* Of an epoch's steps: a paste with fewer only samples it, and a run with fewer stopped early. */
 static const double WHOLE_EPOCH = 0.7;
 
-static const double RESIZED = 1.5; /* a factor: that attempt had other data, or another batch size */
+static const double RESIZED =
+    1.5; /* a factor: that attempt had other data, or another batch size */
 
 Timeline *timeline_new(void) {
     Timeline *timeline = g_new0(Timeline, 1);

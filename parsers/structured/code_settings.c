@@ -6,7 +6,8 @@
 /* Others, such as the device, are as often in a branch that is not taken. */
 static const struct {
     const char *name;
-    const char *idiom; /* a value that says nothing: a loop of `fit(epochs=1)`, a test of one image */
+    const char
+        *idiom; /* a value that says nothing: a loop of `fit(epochs=1)`, a test of one image */
 } SETTINGS[] = {{"epochs", "1"}, {"workers", ""}, {"batch_size", "1"}};
 
 /* The one value that the code gives; empty if it gives none, or several. */

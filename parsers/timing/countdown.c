@@ -1,5 +1,6 @@
 /* Finds the step that an ETA counts down to. Its slope gives the pace, and with that its size gives
- * the steps left. One that jumps about has no slope to speak of, so there the log's totals decide. */
+ * the steps left. One that jumps about has no slope to speak of, so there the log's totals decide.
+ */
 #include "parsers/timing/countdown.h"
 
 #include "parsers/model/values.h"

@@ -92,8 +92,8 @@ static void study_epochs(CounterPlan *plan, const Count *counts, guint count) {
     plan->trough = quantile_of(troughs, 0.5);
     double total = quantile_of(totals, 0.5);
     bool once_an_epoch = peaks->len + 1 == count;
-    bool reached =
-        total >= plan->peak - 1 && (peaks->len < 2 || once_an_epoch || total <= plan->peak + 2 * plan->stride);
+    bool reached = total >= plan->peak - 1 &&
+                   (peaks->len < 2 || once_an_epoch || total <= plan->peak + 2 * plan->stride);
     if (plan->resets)
         plan->epoch_length = reached                                        ? total
                              : plan->stride - 1 <= SURE_LENGTH * plan->peak ? plan->peak

@@ -172,14 +172,22 @@ static double support_for(const Jury *jury, const Witness *witness, const Meanin
     return support;
 }
 
+/* A log of every k-th step may catch just the slow ones, so those need only fit between lines. */
+static bool is_possible(const Jury *jury, const Witness *witness, const Meaning *meaning) {
+    bool is_sampled =
+        meaning->field == FIELD_LAST && witness->claim == FIELD_LAST && witness->unit > 0;
+    return meaning->field == FIELD_CLOCK ||
+           meaning->pace.usual <= jury->most_pace * (is_sampled ? witness->behaviour.spacing : 1);
+}
+
 static void give_verdict(const Jury *jury, Witness *witness, const Meanings *meanings) {
     double odds[MOST_MEANINGS];
     double best = 0;
     for (guint m = 0; m < meanings->count; m++) {
         const Meaning *meaning = &meanings->at[m];
         double support = support_for(jury, witness, meaning);
-        bool possible = meaning->field == FIELD_CLOCK || meaning->pace.usual <= jury->most_pace;
-        odds[m] = possible * meaning->odds * (1 + AGREEMENT_ODDS * support * (support + 1));
+        odds[m] = is_possible(jury, witness, meaning) * meaning->odds *
+                  (1 + AGREEMENT_ODDS * support * (support + 1));
         if (odds[m] > best) {
             best = odds[m];
             witness->meaning = meaning->field;

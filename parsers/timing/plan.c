@@ -3,9 +3,9 @@
 
 #include "parsers/model/values.h"
 
-static const double FINE_TICKS = 5; /* timestamps serve where this many pass between lines */
-static const double PAUSE = 4; /* times the usual gap between lines */
-static const double HOLE = 20; /* strides between two lines */
+static const double FINE_TICKS = 5;        /* timestamps serve where this many pass between lines */
+static const double PAUSE = 4;             /* times the usual gap between lines */
+static const double HOLE = 20;             /* strides between two lines */
 static const guint LONGEST_PATCHWORK = 16; /* lines */
 static const double ROUNDING = 0.02;       /* between figures that a log derives from each other */
 

@@ -14,7 +14,7 @@ typedef struct {
     bool data_is_apart; /* the timer leaves the data time out */
     bool
         parts_span_lines; /* data time and sub-timers are for all the steps since the line before */
-    Countdown countdown; /* where an ETA stands in */
+    Countdown countdown;  /* where an ETA stands in */
     Field timer;          /* the log's own best timer, or NO_FIELD */
     bool has_clock;       /* timestamps that advance with the steps */
     bool clock_leads;     /* they are the measurement, and the timer the check */

@@ -10,8 +10,8 @@ enum {
     LATE_LINES = 30,
 };
 
-static const double LEAST_FALL = 0.01;  /* of a countdown's size, over half of the log */
-static const double PLAIN_FALL = 0.5;   /* if it often rises, or starts over with each epoch */
+static const double LEAST_FALL = 0.01; /* of a countdown's size, over half of the log */
+static const double PLAIN_FALL = 0.5;  /* if it often rises, or starts over with each epoch */
 static const double JITTER_SHARE = 0.3;
 static const double STRAY_SHARE = 0.05; /* of a clock's moves may go back: restarts, ranks */
 
@@ -161,7 +161,8 @@ Behaviour behaviour_of(const Progression *progression, Numbers numbers) {
         falls_evenly(&moves, steps, moves.falls > 3 * moves.rises ? LEAST_FALL : PLAIN_FALL);
     behaviour.growth = growth_of(&moves);
     behaviour.rises = behaviour.growth > 0 && moves.rises > 0.9 * moves.pairs ? moves.rises : 0;
-    behaviour.settles = settles(&moves, numbers.quantum);
+    /* Nobody averages whole epochs, and their times do settle once the data is cached. */
+    behaviour.settles = progression->unit != UNIT_EPOCH && settles(&moves, numbers.quantum);
     return behaviour;
 }
 

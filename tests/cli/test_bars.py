@@ -196,3 +196,46 @@ def test_keras_epochs_that_keep_only_their_last_frames(last_frame):
         f"Epoch {n}/30\n{last_frame} - ETA: 0s - loss: 0.5\nEpoch {n}: val_acc did not improve\n"
         "41/41 [======] - 1s 24ms/step - loss: 0.5 - val_loss: 0.6\n" for n in range(1, 31))
     assert only_run(write("a.log", log))["step_seconds"] == pytest.approx(0.024, rel=0.05)
+
+
+def test_ranks_that_draw_one_bar_far_out_of_step_make_one_bar():
+    def frame(count, seconds):
+        return f"\rtrain: 1%|#| {count}/400 [{seconds // 60:02}:{seconds % 60:02}<09:00, 1.00it/s]"
+    log = "".join(frame(second, second) + frame(second * 9 // 10, second) for second in range(401))
+    assert assert_pace(log, 1)["wall_seconds"] == pytest.approx(400, rel=0.03)
+
+
+def test_a_bar_that_keeps_step_with_the_episodes_counts_them():
+    log = "".join(f"\rtrain: 1%|#| {n}/50 [00:{n:02}<00:09, 1.00it/s] episode={n + 1} loss=0.1"
+                  for n in range(51))
+    assert (read(log)["unit"], read(log)["step_seconds"]) == ("episode", None)
+
+
+def test_an_opening_frame_that_a_warning_kept_hides_no_later_bars():
+    log = "  0%| | 0/184 [00:00<?, ?it/s]UserWarning: deprecated\n" + "".join(
+        closed(184, 0.25) + f"train loss: 0.3\nepoch time 46 s\nEpoch {n + 1}/8\n" for n in EPOCHS)
+    assert assert_pace(log, 0.25)["steps"] == 8 * 184
+
+
+def test_keras_closes_its_bar_once_though_a_callback_prints_first():
+    log = "".join(f"Epoch {n}/8\n61/61 ━━━━ 0s 2s/step - loss: 0.3\nEpoch {n}: did not improve\n"
+                  "61/61 ━━━━ 146s 2s/step - loss: 0.3 - val_loss: 0.4\n" for n in EPOCHS)
+    assert read(log)["wall_seconds"] == pytest.approx(8 * 146, rel=0.02)
+
+
+def test_a_fit_that_counts_samples_does_not_blur_one_that_counts_steps():
+    found = read(fit(1800, 9, unit="sample") + fit(36, 18))
+    assert (found["step_seconds"], found["epoch_seconds"]) == pytest.approx((0.5, 18), rel=0.03)
+
+
+def test_each_attempts_epochs_have_their_own_length():
+    log = "".join(closed(count, 0.25, f"Ep {n}: ", ", loss=0.3")
+                  for count, epochs in ((500, 6), (48, 30)) for n in range(1, epochs + 1))
+    assert read(log)["epoch_seconds"] == pytest.approx(12, rel=0.03)
+
+
+def test_two_slow_epochs_among_long_even_ones_are_found():
+    log = "".join(closed(1225, 0.153 if n in (4, 5) else 0.11 + n % 3 / 1000, f"Epoch {n}: ")
+                  for n in range(1, 11))
+    (stall,) = serious(read(log))
+    assert stall["lost_seconds"] == pytest.approx(2 * 1225 * 0.042, rel=0.1)

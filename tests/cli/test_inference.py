@@ -118,6 +118,31 @@ STEPS = {
         lambda s, e, i: f"updates={s}, loss={loss(s)}, wall={CLOCK[s] + 9000:.0f}", every=100),
     "a countdown named time": lines(
         lambda s, e, i: f"iter {s}/2000 loss {loss(s)} time: {left(s)}s"),
+    "a countdown made from single steps": lines(
+        lambda s, e, i: f"[Epoch {e}/4] [Batch {i}/500] [loss: {loss(s)}] ETA: "
+                        f"{datetime.timedelta(seconds=SECONDS[s - 1] * (2000 - s))}", every=1),
+    "samples counted beside a timer of batches": lines(
+        lambda s, e, i: f"Epoch {e}[{(i - 9) * 16}/8000]: loss:{loss(s)}, "
+                        f"batch time:{SECONDS[s - 1]:.4f}"),
+    "a timestamp's comma below a line with one": "sizes: small, large\n" + lines(
+        lambda s, e, i: f"{at(s).replace('.', ',')} - Batch {i}/500 | Perplexity: {loss(s)}",
+        after_epoch=lambda e: f"{at(e * EPOCH).replace('.', ',')} - Epoch {e + 1}/4\n"),
+    "a flood of errors before the first step": "".join(
+        f"ERROR: cannot parse train/{n}.png ${n % 70}{'s' * (n == 5)}\n" for n in range(40000))
+    + lines(lambda s, e, i: f"{at(s)} step {s} loss {loss(s)}"),
+    "an epoch's time beside untimed batches": lines(
+        lambda s, e, i: f"| epoch {e} | {i}/500 batches |",
+        after_epoch=lambda e: f"[{e}/4][500]\n Loss_D: {loss(e)} "
+                              f"Time: {since(e * EPOCH, EPOCH):.2f}s\n"),
+    "a resumed job": lines(
+        lambda s, e, i: "Resume model from output/iter_1000\n" * (s == 1010)
+        + f"{logs.stamp(CLOCK[s] + 5000 * (s > 1000))} step {s} loss {loss(s)}"),
+    "an evaluation that only gives its score": lines(
+        lambda s, e, i: f"{logs.stamp(CLOCK[s] + (s - 1) // 200 * 20)} step {s} loss {loss(s)}"
+        + "\ncur metric, acc: 0.38" * (s % 200 == 0)),
+    "a warm-up of two lines": lines(
+        lambda s, e, i: f"iter {s} loss {loss(s)} sec/iter {since(s, 20) / 20 * (9 if s < 50 else 1)}",
+        every=20),
     "a countdown in parts": lines(
         lambda s, e, i: f"batch: {s} / 2000  loss: {loss(s)}  hr: 0  min: {left(s) // 60}  "
                         f"sec: {left(s) % 60}"),
@@ -251,6 +276,50 @@ def test_a_banner_that_repeats_is_a_restart():
     log = lines(lambda s, e, i: banner * (s in (10, 1010))
                 + f"{logs.stamp(CLOCK[s] + 5000 * (s > 1000))} step {s} loss {loss(s)}")
     assert only_run(write("a.log", log))["wall_seconds"] == pytest.approx(CLOCK[-1], rel=0.03)
+
+
+def test_a_long_banner_is_known_again_though_its_first_lines_differ():
+    def banner(words):
+        return "".join(f"{first}{second}: on\n" for first in words for second in "abcdefgh")
+    log = lines(lambda s, e, i: banner("xyz") * (s == 10) + banner("wyz") * (s == 1010)
+                + f"{logs.stamp(CLOCK[s] + 5000 * (s > 1000))} step {s} loss {loss(s)}")
+    assert only_run(write("a.log", log))["wall_seconds"] == pytest.approx(CLOCK[-1], rel=0.03)
+
+
+def test_a_sampled_data_time_that_exceeds_the_usual_step_is_still_one_steps():
+    log = lines(lambda s, e, i: f"{at(s)} step {s} loss {loss(s)} batch_cost: 0.4{s % 7} sec, "
+                                f"reader_cost: 0.3{s % 7 + 2} sec", every=50)
+    (wait,) = only_run(write("a.log", log))["findings"]
+    assert (wait["pattern"], wait["lost_share"]) == ("data-wait", pytest.approx(0.8, abs=0.05))
+
+
+def test_a_wait_for_the_first_batch_is_seen_though_the_epochs_length_is_not():
+    log = "".join(f"{logs.stamp(e * 15 + (2.5 + i / 2))} epoch {e} train step:{i} loss {loss(e)} "
+                  f"batch_cost: {0.5 + 2 * (i == 0):.3f} sec, reader_cost: {2 * (i == 0):.3f} sec\n"
+                  for e in range(1, 41) for i in (0, 10, 20))
+    (wait,) = only_run(write("a.log", log))["findings"]
+    assert (wait["pattern"], wait["lost_seconds"]) == ("boundary", pytest.approx(80, rel=0.1))
+
+
+def notebook(code, output):
+    return write("a.ipynb", json.dumps({"cells": [
+        {"cell_type": "code", "source": code, "outputs": [{"text": output}]}]}))
+
+
+def test_a_notebooks_code_tells_that_its_iterations_are_epochs():
+    output = epochs(lambda n, took: f"Iteration {n - 1} [{took}.0 s]: loss = {loss(n)}")
+    found = only_run(notebook("num_epochs = 40\nmodel.fit(x, epochs=1)\n", output))
+    assert (found["step_seconds"], found["epoch_seconds"]) == (None, 81)
+
+
+@pytest.mark.parametrize("code, printed, workers", [
+    ("DataLoader(a, num_workers=4)  # or num_workers=8", "", "4"),
+    ("DataLoader(a, num_workers=4)\nDataLoader(b, num_workers=2)", "", None),
+    ("DataLoader(a, num_workers=4)", "Using 8 dataloader workers\n", "8"),
+])
+def test_a_setting_in_a_notebooks_code_counts_unless_it_is_contradicted(code, printed, workers):
+    found = only_run(notebook(code, printed + logs.timer_log(SECONDS)))
+    assert found["settings"].get("workers") == workers
 
 
 def test_a_grid_search_is_no_shift():

@@ -58,7 +58,7 @@ def test_a_slow_stretch_ends_where_most_of_the_speed_is_back():
 def test_a_clean_step_that_lasts_may_be_planned():
     lasting = prose(timer_log(logs.times(extra=lambda step: 0.2 * (step > 200))))
     passing = prose(timer_log(logs.times(extra=lambda step: 0.2 * (100 < step < 200))))
-    assert "only if it is unplanned" in lasting
+    assert "was lost, if the change is unplanned.**" in lasting
     assert "unplanned" not in passing
 
 
@@ -130,3 +130,29 @@ def test_a_wait_at_each_epoch_shows_through_lines_of_many_steps():
 def test_a_short_log_with_a_few_costly_spikes_is_not_steady():
     log = timer_log(logs.times(16, extra=lambda step: 0.7 * (step % 4 == 0)))
     assert only_fault(log)["lost_seconds"] == pytest.approx(2.8, rel=0.1)
+
+
+def test_a_pace_that_varies_widely_without_a_pattern_is_not_called_steady():
+    dice = random.Random(3)
+    log = write("a.log", logs.timer_log([dice.lognormvariate(0, 0.7) for _ in range(400)]))
+    assert only_run(log)["verdict"] == "too-little"
+    assert "too uneven to call steady" in prose(log)
+
+
+def test_a_slow_first_epoch_is_no_warm_up():
+    seconds = logs.times(1250, extra=lambda step: 0.4 * (step <= 125))
+    shift = only_fault(write("a.log", logs.stamped_log(seconds, epoch=125)))
+    assert (shift["pattern"], shift["figures"]["first_epoch_only"]) == ("shift", True)
+
+
+def test_each_slow_stretch_is_given_with_its_end():
+    seconds = logs.times(1000, extra=lambda step: 0.2 * (200 < step <= 300 or 600 < step <= 800))
+    text = prose(write("a.log", logs.timer_log(seconds)))
+    assert "From step 201 to 300, each takes" in text
+    assert "From step 601 to 800, each takes" in text
+
+
+def test_an_evaluation_in_every_epoch_does_not_explain_the_slow_ones():
+    log = "".join(f"epoch {n} train loss 0.{n} took {took} s\nvalidation loss: 0.{n}\n"
+                  for n, took in enumerate((720, 700, 6600, 710, 730, 705), 1))
+    assert only_fault(write("a.log", log))["pattern"] == "stall"
