@@ -38,6 +38,15 @@ static guint count_later_epochs(const Series *series) {
     return epochs;
 }
 
+/* An epoch that is reckoned from the steps may turn a line before the loader's does. */
+static bool is_a_line_late(const Series *series, guint s) {
+    const Spike *spike = series_spike(series, s);
+    guint i = spike->index;
+    return i > 0 && series->at[i].steps > 1 && series_opens_epoch(series, i - 1) &&
+           !(s > 0 && series_spike(series, s - 1)->index == i - 1) &&
+           series->at[i].data_seconds >= MOSTLY_DATA * spike->excess;
+}
+
 static Pattern *describe(const SpikeSet *starts, double usual) {
     const Series *series = starts->series;
     guint focus = spike_set_middle(starts)->index;
@@ -61,7 +70,7 @@ void detect_boundary(const Series *series, Ledger *ledger, const Pattern *loader
     bool first_waits = false;
     for (guint s = 0; s < series->spikes->len; s++) {
         const Spike *spike = series_spike(series, s);
-        if (!series_opens_epoch(series, spike->index) ||
+        if (!(series_opens_epoch(series, spike->index) || is_a_line_late(series, s)) ||
             wait_in(series, ledger, spike) < LEAST_STEPS_WAITED * series->pace[spike->index])
             continue;
         spike_set_add(&starts, spike);

@@ -16,14 +16,13 @@ static double wait_beyond(const Interval *first, const Interval *other) {
                : 0;
 }
 
-/* An epoch that is reckoned from the steps may turn a line before the loader's does. */
 static double wait_at(const Series *series, guint i) {
     const Interval *first = &series->at[i];
     if (first->flags & STEPS_UNSURE) { /* its seconds hold uncounted steps, but not its data time */
         double data = first->data_seconds - (double)first[1].data_seconds / first[1].steps;
         return data > LEAST_STEPS_WAITED * interval_pace(first + 1) ? data : 0;
     }
-    return fmax(wait_beyond(first, first + 1), wait_beyond(first + 1, first));
+    return wait_beyond(first, first + 1);
 }
 
 void detect_diluted_wait(const Series *series, Ledger *ledger) {
@@ -53,6 +52,5 @@ void detect_diluted_wait(const Series *series, Ledger *ledger) {
     ledger_claim_pace(ledger, lost_to(pattern), &waited);
     pattern->figures.count = waits->len;
     pattern->figures.wait_seconds = quantile_of(waits, USUAL);
-    pattern->figures.healthy_pace =
-        fmin(interval_pace(&series->at[first]), interval_pace(&series->at[first + 1]));
+    pattern->figures.healthy_pace = interval_pace(&series->at[first + 1]);
 }

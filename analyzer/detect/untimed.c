@@ -36,7 +36,7 @@ void detect_untimed(const Series *series, Ledger *ledger) {
     for (guint a = 0; a < series->attempts->len; a++) {
         const Attempt *attempt = series_attempt(series, a);
         for (guint i = attempt->from; i < attempt->to; i++) {
-            if (!isnan(series->at[i].timer))
+            if (!isnan(series->at[i].timer) && !(series->heard[i] & HEARD_EVALUATION))
                 compare(&all, series, attempt, i);
         }
     }

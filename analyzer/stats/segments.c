@@ -19,7 +19,7 @@ static const double TRIAL_STRENGTH = 0.8;
 static const double LEAST_Z = 4.5;
 
 /* What is left after a fit understates the noise, so a second look takes only such changes. */
-static const double HIDDEN_RATIO = 1.5;
+static const double HIDDEN_RATIO = 1.35;
 
 typedef struct {
     double *sums; /* of the values before each index */
@@ -129,6 +129,16 @@ static Noise noise_within(const Segments *segments, const double *values, double
     return noise_measure(residuals, count, steps_apart);
 }
 
+static Noise noise_beside_best_cut(const Search *search, const double *values, size_t count,
+                                   double steps_apart) {
+    double gain = 0;
+    size_t cut = best_cut(search, 0, count, &gain);
+    if (cut == 0 || fabs(mean_in(search, 0, cut) - mean_in(search, cut, count)) < log(HIDDEN_RATIO))
+        return search->noise;
+    Segments halves = {{0, cut, count}, {mean_in(search, 0, cut), mean_in(search, cut, count)}, 2};
+    return noise_within(&halves, values, steps_apart);
+}
+
 Segments segments_find(const double *values, size_t count, double steps_apart,
                        double least_change) {
     g_autofree double *sums = g_new0(double, count + 1);
@@ -138,11 +148,11 @@ Segments segments_find(const double *values, size_t count, double steps_apart,
     Segments segments = {.start = {0, count}, .count = 1};
     split(&search, &segments);
     settle(&search, &segments);
-    if (segments.count > 1) { /* those changes passed for noise, and may have hidden others */
-        search.noise = noise_within(&segments, values, steps_apart);
-        split(&(Search){sums, search.noise, fmax(least_change, log(HIDDEN_RATIO))}, &segments);
-        settle(&search, &segments);
-    }
+    /* Changes pass for noise, and so may hide others or, in a short series, themselves. */
+    search.noise = segments.count > 1 ? noise_within(&segments, values, steps_apart)
+                                      : noise_beside_best_cut(&search, values, count, steps_apart);
+    split(&(Search){sums, search.noise, fmax(least_change, log(HIDDEN_RATIO))}, &segments);
+    settle(&search, &segments);
     return segments;
 }
 

@@ -2,11 +2,16 @@
  * many cells as they do. */
 #include "parsers/infer/heading.h"
 
+#include "parsers/model/values.h"
+
 enum {
     LINES_ABOVE = 6, /* rules, units and a stray warning may stand between */
     FIRST_LINES = 4, /* a title may stand above a file's heading */
-    LEAST_COLUMNS = 2
+    LEAST_COLUMNS = 2,
+    SHORTEST_LABEL = 4 /* letters */
 };
+
+static const double MOST_LABELLED = 1.0 / 3; /* of the cells: a table may have a column of notes */
 
 static size_t split(char separator, Span line, const Stamp *stamp, Span *cells) {
     size_t count = span_split(line, separator, cells, MOST_HEADINGS);
@@ -51,30 +56,50 @@ static size_t join_close_words(Span *cells, size_t count) {
     return kept;
 }
 
-/* Of the cells that are not empty. */
-static double share_of_numbers(const Span *cells, size_t count) {
-    double numbers = 0;
-    double filled = 0;
-    for (size_t c = 0; c < count; c++) {
-        const char *start =
-            cells[c].start + (cells[c].length > 1 && strchr("-+[", cells[c].start[0]));
-        filled += cells[c].length > 0;
-        numbers += cells[c].length > 0 && is_digit(*start);
-    }
-    return numbers / filled;
+static bool is_figure(Span cell) {
+    return cell.length > 0 && is_digit(cell.start[cell.length > 1 && strchr("-+[", cell.start[0])]);
 }
 
-static bool is_a_row(char separator, const Span *cells, size_t count) {
-    double least_share = separator == ' ' ? 0.65 : 0.3; /* any sentence has blanks */
-    double share = share_of_numbers(cells, count);
-    size_t filled = 0;
-    for (size_t c = 0; c < count; c++) {
-        filled += cells[c].length > 0;
-        if (separator == ' ' && c > 0 && cells[c].length > 1 && span_end(cells[c])[-1] == ':')
-            return false; /* it has its own labels */
+/* A word and then a number, as in "iter 40" or "loss: 0.3". The digits of "resnet50" are its own.
+ */
+static bool holds_a_label(Span cell) {
+    size_t letters = 0;
+    bool after_word = false;
+    for (const char *at = cell.start; at < span_end(cell); at++) {
+        if (after_word && is_digit(*at))
+            return true;
+        after_word = strchr(" :=", *at) && (after_word || letters >= SHORTEST_LABEL);
+        letters = is_letter(*at) ? letters + 1 : 0;
     }
+    return false;
+}
+
+/* Of the cells that are not empty. */
+static double share_that(bool (*holds)(Span), const Span *cells, size_t count) {
+    Mean share = {0};
+    for (size_t c = 0; c < count; c++)
+        mean_add(&share, holds(cells[c]), cells[c].length > 0);
+    return mean_of(share);
+}
+
+static bool ends_in_colon(Span cell) {
+    return cell.length > 1 && span_end(cell)[-1] == ':' && is_letter(span_end(cell)[-2]);
+}
+
+/* A line that names its own numbers is no row, whatever it can be split at. */
+static bool is_a_row(char separator, const Span *cells, size_t count) {
+    if (count < LEAST_COLUMNS)
+        return false;
+    double least_share = separator == ' ' ? 0.65 : 0.3; /* any sentence has blanks */
+    double share = share_that(is_figure, cells, count);
+    size_t filled = 0;
+    for (size_t c = 0; c < count; c++)
+        filled += cells[c].length > 0;
     bool names_one_figure = separator == '|' && filled == 2 && share < 1; /* "| fps | 2581 |" */
-    return count >= LEAST_COLUMNS && share >= least_share && !names_one_figure;
+    bool names_its_own = separator == ' '
+                             ? share_that(ends_in_colon, cells + 1, count - 1) > 0
+                             : share_that(holds_a_label, cells, count) >= MOST_LABELLED;
+    return share >= least_share && !names_one_figure && !names_its_own;
 }
 
 static Heading *try_line(Span line, Span row) {
@@ -85,7 +110,7 @@ static Heading *try_line(Span line, Span row) {
         size_t named = split_line(*separator, line, names);
         named = *separator == ' ' && named > count ? join_close_words(names, named) : named;
         if (named != count || !is_a_row(*separator, cells, count) ||
-            !(share_of_numbers(names, count) <= 0.25) ||
+            !(share_that(is_figure, names, count) <= 0.25) ||
             span_letters_hash(line) == span_letters_hash((Span){"", 0}))
             continue;
         Heading *heading = g_new(Heading, 1);

@@ -16,7 +16,7 @@ struct LineReader {
     Ranks ranks;
     uint64_t wording; /* of the line last judged for being validation */
     bool wording_evaluates;
-    bool timers_lead;   /* a page's timer stood before its first counter */
+    unsigned leading;   /* FIELD_BITs: a page's timers that stood before its first counter */
     bool rate_by_batch; /* a throughput was turned into steps by the stated batch size */
     int work_size;      /* the batch size or length on the last line; -1 if the lines give none */
     uint32_t records;
@@ -95,8 +95,8 @@ static LineRole role_on_page(LineReader *reader, const Reading *reading) {
     bool counts = reading->present & (FIELD_BIT(FIELD_STEP) | FIELD_BIT(FIELD_SAMPLES) |
                                       (format->unit == UNIT_EPOCH ? FIELD_BIT(FIELD_EPOCH) : 0));
     if (reader->records == 0)
-        reader->timers_lead = !counts && reading->present & FIELDS_OF_TIME;
-    return counts ? LINE_COUNTS : reader->timers_lead ? LINE_LEADS : LINE_FOLLOWS;
+        reader->leading = counts ? 0 : reading->present & FIELDS_OF_TIME;
+    return counts ? LINE_COUNTS : reader->leading ? LINE_LEADS : LINE_FOLLOWS;
 }
 
 static void keep(LineReader *reader, Reading *reading, LineRole role) {
@@ -109,13 +109,13 @@ static void keep(LineReader *reader, Reading *reading, LineRole role) {
         reading_set(reading, FIELD_EPOCH, (Number){remarks->epoch, 1});
     if (reading->present & (FIELD_BIT(FIELD_SAMPLES) | FIELD_BIT(FIELD_SAMPLE_RATE)))
         count_in_batches(reader, reading);
-    if (!reader->timers_lead || !counts) {
+    if (!reader->leading || !counts) {
         timekeeper_add(reader->keeper, reading, role);
         return;
     }
     Reading timers = *reading; /* they were printed for the next step, onto this one's line */
-    timers.present &= FIELDS_OF_TIME;
-    reading->present &= ~FIELDS_OF_TIME;
+    timers.present &= reader->leading;
+    reading->present &= ~reader->leading;
     timekeeper_add(reader->keeper, reading, role);
     timekeeper_add(reader->keeper, &timers, LINE_LEADS);
 }

@@ -95,7 +95,7 @@ static double length_by_fraction(const Timeline *timeline, const Remarks *remark
     guint i = timeline->steps->len - 1;
     while (i > 0 && all[i].record > remarks->fraction_record)
         i--;
-    return remarks->epoch_fraction >= SAME_COUNT ? all[i].step / remarks->epoch_fraction : 0;
+    return remarks->epoch_fraction >= SAME_COUNT ? all[i].epoch_step / remarks->epoch_fraction : 0;
 }
 
 void epochs_settle(Timeline *timeline, const Remarks *remarks, int given_length) {
@@ -114,7 +114,7 @@ void epochs_settle(Timeline *timeline, const Remarks *remarks, int given_length)
     } else if (length > 0 && (!has_epochs || given_length > 0)) {
         timeline_divide_into_epochs(timeline, length);
         timeline->epoch_length = length;
-    } else if (!has_epochs) {
+    } else if (!has_epochs || (timeline->epoch_length == 0 && remarks->epoch_fraction > 1)) {
         timeline->epoch_length = length_by_fraction(timeline, remarks);
     }
 }

@@ -143,6 +143,11 @@ STEPS = {
     "a warm-up of two lines": lines(
         lambda s, e, i: f"iter {s} loss {loss(s)} sec/iter {since(s, 20) / 20 * (9 if s < 50 else 1)}",
         every=20),
+    "a comma in the time left, below a line with one": "a warning, with a comma\n" + lines(
+        lambda s, e, i: f"[{at(s)}] iter: {s} loss: {loss(s)} eta: 2 days, 5:29:07"),
+    "a rate for step 0 that is reckoned for a hundred": f"{at(0)} iter 0 138.3 iters/s loss 2.0\n"
+    + lines(lambda s, e, i: f"{at(s)} iter {s} {100 / since(s, 100):.2f} iters/s loss {loss(s)}",
+            every=100),
     "a countdown in parts": lines(
         lambda s, e, i: f"batch: {s} / 2000  loss: {loss(s)}  hr: 0  min: {left(s) // 60}  "
                         f"sec: {left(s) % 60}"),
@@ -205,6 +210,14 @@ EPOCHS = {
     "training and its tests": epochs(
         lambda n, took: f"Epoch: {n}\n TRAIN\n Time: {took - 5}.25\n Loss: {loss(n)}\n"
                         f" DEV\n Time: 2.{n}\n TEST\n Time: 2.{n + 3}"),
+    "times that settle as the data is cached": epochs(
+        lambda n, took: f"Train Epoch: {n}/40\n loss: {loss(n)} time: 1m {21 + 9 * (n in (3, 5))}s"),
+    "a best epoch that is named after each": epochs(
+        lambda n, took: f"{logs.stamp(n * 81)}: Epoch {n}\ncurrent best miou: 0.8 at epoch: 1\n"
+                        f"{logs.stamp(n * 81 + 80)}: Epoch time: 80.{n} s"),
+    "scoring outside the epoch's timer": epochs(
+        lambda n, took: f"{logs.stamp(n * 81)}: Epoch {n}\n{logs.stamp(n * 81 + 45)}: "
+                        f"Epoch time: 45.{n} s\nmiou: 74.47%"),
     "two jobs in one file": epochs(
         lambda n, took: f"Finish epoch {n + 1}, time elapsed {took}.5\n"
                         f"Finish epoch {n}, time elapsed {took}.1"),
@@ -320,6 +333,11 @@ def test_a_notebooks_code_tells_that_its_iterations_are_epochs():
 def test_a_setting_in_a_notebooks_code_counts_unless_it_is_contradicted(code, printed, workers):
     found = only_run(notebook(code, printed + logs.timer_log(SECONDS)))
     assert found["settings"].get("workers") == workers
+
+
+def test_a_tuners_iterations_are_no_steps():
+    log = epochs(lambda n, took: f"Tuner: Starting iteration {n}/40\nloss {loss(n)} took {took} s")
+    assert only_run(write("a.log", log))["unit"] == "round"
 
 
 def test_a_grid_search_is_no_shift():

@@ -156,3 +156,10 @@ def test_an_evaluation_in_every_epoch_does_not_explain_the_slow_ones():
     log = "".join(f"epoch {n} train loss 0.{n} took {took} s\nvalidation loss: 0.{n}\n"
                   for n, took in enumerate((720, 700, 6600, 710, 730, 705), 1))
     assert only_fault(write("a.log", log))["pattern"] == "stall"
+
+
+def test_a_shift_in_a_short_log_is_not_hidden_by_its_own_size():
+    seconds = [9 + (n % 5 == 3) if n < 15 or n in (35, 36) else 13 + (n % 7 == 0) for n in range(50)]
+    log = "".join(f"Epoch {n + 1}/50\n2/2 [====] - {took}s 9s/step - loss: 0.3\n"
+                  for n, took in enumerate(seconds))
+    assert only_fault(write("a.log", log))["pattern"] == "shift"
