@@ -43,8 +43,9 @@ Course course_of(Series *series, Attempt *attempt, Outcome *outcome) {
         course.log_pace[p] = log(course.pace[p]);
         resolution += series->at[from].resolution / series->at[from].seconds / (double)course.count;
     }
+    course.least_shown = log1p(LEAST_TICKS * resolution);
     course.least_change =
-        fmax(log(series->ramp ? LEAST_UNEVEN_SHIFT : LEAST_SHIFT), log1p(LEAST_TICKS * resolution));
+        fmax(log(series->ramp ? LEAST_UNEVEN_SHIFT : LEAST_SHIFT), course.least_shown);
     return course;
 }
 

@@ -23,7 +23,8 @@ typedef struct {
     guint block;  /* intervals a point */
     size_t count; /* of points */
     double *step, *pace, *log_pace;
-    double least_change; /* in log pace, that the log can show and that matters */
+    double least_shown;  /* the least change in log pace that the log can show */
+    double least_change; /* and that makes a shift */
 } Course;
 
 /* Intervals at one pace. */

@@ -8,7 +8,7 @@ enum {
     LEAST_EPOCHS = 2  /* fewer cannot show that a new epoch does not recover */
 };
 
-static const double LEAST_DRIFT = 1.25; /* end to end; a card that warms up slows by less */
+static const double LEAST_DRIFT = 1.15; /* end to end; nine in ten real runs stay within 1.03 */
 static const double LEAST_Z = 5;        /* set by simulation */
 static const double LATE_SAG = 0.1;     /* of the rise: a climb may level off, but not turn back */
 static const double NO_RISE = 1e-12;    /* seconds; keeps a level line from dividing by zero */
@@ -37,8 +37,10 @@ double drift_misfit(const Course *course, Line line) {
     double middle = mean_between(course->log_pace, third, count - third);
     double late = mean_between(course->log_pace, count - third, count);
     double end = line_at(line, course->step[count - 1]);
-    bool climbs = middle > early && late > middle - LATE_SAG * (late - early) &&
-                  log(end / start) >= fmax(log(LEAST_DRIFT), course->least_change);
+    bool climbs =
+        middle > early && late > middle - LATE_SAG * (late - early) &&
+        log(end / start) >=
+            fmax(log(course->series->ramp ? LEAST_UNEVEN_SHIFT : LEAST_DRIFT), course->least_shown);
     bool sure = late - early > LEAST_Z * noise_of_difference(&noise, (double)third, (double)third);
     return climbs && sure ? squares : INFINITY;
 }

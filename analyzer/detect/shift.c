@@ -18,7 +18,8 @@ static const double HEALTHY_TIME = 0.01; /* ...as are steps that took next to no
 static const double CLIFF_SHARE = 0.05;  /* of the steps, for such a start */
 static const double LONG_CLIFF_RATIO = 1.35; /* enough, where the start is that long */
 static const double RECOVERED = 0.25;        /* of a spell's excess: with less left, it is over */
-static const double COMMON_SPIKES = 0.15;    /* of the intervals */
+static const double BLIP_SHARE = 0.05;
+static const double COMMON_SPIKES = 0.15;  /* of the intervals */
 static const double CLEARLY_SHARPER = 1.5; /* else the earlier of two changes is where it set in */
 
 static void set_level(Series *series, guint from, guint to, double pace) {
@@ -164,6 +165,11 @@ static bool is_a_cluster(const Series *series, const Plateau *plateau) {
            series->spikes->len > COMMON_SPIKES * series->count;
 }
 
+/* A few fast intervals do not end a long slow spell. */
+static bool is_a_blip(guint from, guint to, guint spell_length) {
+    return to - from <= BLIP_SHARE * spell_length;
+}
+
 /* Sets each plateau's level. Returns how many spells there are, and the costliest in `worst`. */
 static int settle_plateaus(const Course *course, const Plateau *plateaus, size_t count,
                            double least_ratio, Spell *worst) {
@@ -178,7 +184,7 @@ static int settle_plateaus(const Course *course, const Plateau *plateaus, size_t
         if (!slow)
             continue;
         set_level(course->series, plateau->from, plateau->to, plateau->pace);
-        if (spells == 0 || spell.to != plateau->from ||
+        if (spells == 0 || !is_a_blip(spell.to, plateau->from, plateau->to - spell.from) ||
             plateau->pace - healthy < RECOVERED * spell.excess) {
             spell = (Spell){.from = plateau->from};
             spells++;
@@ -209,6 +215,7 @@ void shift_settle(const Course *course, const Segments *segments, bool sudden) {
     int spells = settle_plateaus(course, plateaus, count, least_ratio, &worst);
     if (!(worst.cost > 0))
         return;
+    worst.to = is_a_blip(worst.to, attempt->to, worst.to - worst.from) ? attempt->to : worst.to;
     Pattern *pattern = course_charge(course, PATTERN_SHIFT, worst.from, worst.to - 1,
                                      sharpest_change(plateaus, count, worst));
     if (pattern) {

@@ -43,6 +43,9 @@ Scenario scenario_healthy(guint32 seed) {
     scenario.validates = g_rand_boolean(random);
     scenario.warm_up_steps = g_rand_int_range(random, 0, 5);
     scenario.style = (LogStyle)g_rand_int_range(random, 0, scenario.steps >= 100 ? LOG_STYLES : 1);
+    /* As in public logs: most have next to none of either, and one in ten 4% and 2%. */
+    scenario.wander = 0.06 * pow(g_rand_double(random), 3);
+    scenario.hiccups = 0.03 * pow(g_rand_double(random), 4);
     return scenario;
 }
 
@@ -72,6 +75,26 @@ static double shock(GRand *random, bool heavy_tails) {
     for (int i = 0; heavy_tails && i < 3; i++)
         squares += pow(normal(random), 2);
     return heavy_tails ? value / sqrt(squares) : value;
+}
+
+/* Of the log of the step time. */
+typedef struct {
+    double quick, slow;
+} Sway;
+
+static double follow(double before, double memory, double shock) {
+    return memory * before + sqrt(1 - memory * memory) * shock;
+}
+
+/* One healthy step's time, about 1. */
+static double draw_work(const Scenario *scenario, GRand *random, Sway *noise) {
+    noise->quick = follow(noise->quick, scenario->autocorrelation,
+                          scenario->noise * shock(random, scenario->heavy_tails));
+    noise->slow =
+        follow(noise->slow, exp(-10.0 / scenario->steps), scenario->wander * normal(random));
+    return exp(noise->quick + noise->slow) *
+           (scenario->bucketed ? 1 + g_rand_int_range(random, 0, 4) / 3.0 : 1) *
+           (g_rand_double(random) < scenario->hiccups ? g_rand_double_range(random, 1.5, 3) : 1);
 }
 
 /* What the fault adds to one step, in healthy steps. It averages `strength` over the run. */
@@ -125,16 +148,12 @@ static void note_fault(Truth *truth, int step, double seconds) {
 static void simulate_steps(const Scenario *scenario, GRand *random, Timeline *timeline,
                            Truth *truth) {
     int epoch_length = scenario->steps / scenario->epochs;
-    double wander = scenario->noise * normal(random);
+    Sway noise = {scenario->noise * normal(random), scenario->wander * normal(random)};
     double warm_up = g_rand_double_range(random, 2, 100);
     for (int i = 0; i < epoch_length * scenario->epochs; i++) {
         int in_epoch = i % epoch_length;
-        wander = scenario->autocorrelation * wander +
-                 scenario->noise * sqrt(1 - pow(scenario->autocorrelation, 2)) *
-                     shock(random, scenario->heavy_tails);
-        double work = exp(wander) *
-                      (scenario->bucketed ? 1 + g_rand_int_range(random, 0, 4) / 3.0 : 1) *
-                      (in_epoch == epoch_length - 1 ? 0.5 : 1);
+        double work =
+            draw_work(scenario, random, &noise) * (in_epoch == epoch_length - 1 ? 0.5 : 1);
         double fault = fault_at(scenario, i, in_epoch, epoch_length);
         double extra = i < scenario->warm_up_steps ? warm_up / pow(4, i) : 0;
         truth->healthy += work * scenario->scale;

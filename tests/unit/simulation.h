@@ -33,6 +33,8 @@ typedef struct {
     int steps, epochs;
     double noise; /* the standard deviation of log step time */
     double autocorrelation;
+    double wander;    /* the deviation of a slow swell, which lasts about a tenth of the run */
+    double hiccups;   /* the share of the steps that take 1.5 to 3 times as long */
     bool heavy_tails; /* Student's t with three degrees of freedom */
     bool bucketed;    /* batches of four lengths, from 1 to 2 times the shortest */
     bool validates;

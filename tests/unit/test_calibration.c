@@ -14,7 +14,7 @@ static const double COST_TOLERANCE = 0.25; /* as for the labelled logs */
 static const double SHARE_ERRORS = 3; /* which samples show a telemetry fault is drawn by lot */
 
 /* The weakest strength that is found in 95 of 100 runs, as last measured, in Fault's order. */
-static const double WEAKEST[FAULT_KINDS] = {0,    0.05, 0.14, 0.14, 0.09, 0.02, 0.02,
+static const double WEAKEST[FAULT_KINDS] = {0,    0.05, 0.14, 0.09, 0.09, 0.02, 0.02,
                                             0.18, 0.43, 0.22, 0.24, 0.05, 0.09, 0.03};
 
 static int count_false_alarms(bool list_them) {
