@@ -6,7 +6,7 @@ enum {
 };
 
 static const double LEAST_SHIFT = 1.2;   /* healthy runs on shared machines wander by less */
-static const double LEAST_TICKS = 1.1;   /* of the log's resolution: one tick may be rounding */
+static const double LEAST_TICKS = 1.25;  /* of the log's resolution: one tick may be rounding */
 static const double SLOW_PART = 1.0 / 3; /* of the way to the worst level: plainly at work */
 
 static guint interval_of(const Course *course, size_t point) {

@@ -115,10 +115,9 @@ static void lower_to_neighbours(Series *series, guint i) {
 /* A dip is one interval. Two fast ones in a row may be the healthy pace before a shift. */
 static bool is_trough(const Series *series, const Attempt *attempt, guint i) {
     float ceiling = (float)LEAST_RATIO * series->pace[i];
-    /* A rate for step 0 is often reckoned as if a whole stride had passed. */
-    bool falls = i > attempt->from
-                     ? series->pace[i - 1] > ceiling
-                     : series->at[i].steps * COARSE_STRIDE <= series->stride && !series->sampled;
+    /* A first figure is often reckoned before a whole step or stride has passed. */
+    bool falls = i > attempt->from ? series->pace[i - 1] > ceiling
+                                   : series->pace[i + 1] > RATIO_AMONG_FEW * series->pace[i];
     return falls && (i + 1 == attempt->to || series->pace[i + 1] > ceiling);
 }
 

@@ -116,7 +116,9 @@ static void settle_unlabelled(Streams *streams, double epoch_seconds) {
             best = stream;
         }
     }
-    if (best && best->seconds > OVERWHELMING * training_seconds &&
+    bool only_prepares =
+        best && training_seconds > 0 && best->bars < LEAST_EPOCHS && best->losses_after == 0;
+    if (best && !only_prepares && best->seconds > OVERWHELMING * training_seconds &&
         best->seconds >= LEAST_TRAINING_SHARE * epoch_seconds) {
         best->purpose = BAR_TRAINING;
         best->bare = true;

@@ -24,12 +24,12 @@ static bool either_says(Lexicon lexicon, const Column *column, Word word) {
 
 static bool as_clock(Lexicon lexicon, Clue *clue) {
     const Column *column = clue->column;
-    if (column->key != STAMP_KEY &&
-        (column->is_duration || (*column->label && !label_says(lexicon, column, WORD_CLOCK))))
+    if (column->key != STAMP_KEY && !column->is_duration && *column->label &&
+        !label_says(lexicon, column, WORD_CLOCK))
         return false;
     double usual = column_usual_value(column);
-    bool serial = *column->label && !column->is_whole && column->quantum < 1e-4 &&
-                  usual > FIRST_SERIAL_DAY && usual < LAST_SERIAL_DAY &&
+    bool serial = *column->label && !column->is_duration && !column->is_whole &&
+                  column->quantum < 1e-4 && usual > FIRST_SERIAL_DAY && usual < LAST_SERIAL_DAY &&
                   label_says(lexicon, column, WORD_DATE);
     clue->unit = column->key == STAMP_KEY ? 1
                  : serial                 ? SECONDS_PER_DAY

@@ -239,3 +239,7 @@ def test_two_slow_epochs_among_long_even_ones_are_found():
                   for n in range(1, 11))
     (stall,) = serious(read(log))
     assert stall["lost_seconds"] == pytest.approx(2 * 1225 * 0.042, rel=0.1)
+
+
+def test_a_long_bare_bar_before_a_short_fit_only_prepares():
+    assert_pace(bar(3000, 1) + fit(100, 2), 0.02)

@@ -148,6 +148,16 @@ STEPS = {
     "a rate for step 0 that is reckoned for a hundred": f"{at(0)} iter 0 138.3 iters/s loss 2.0\n"
     + lines(lambda s, e, i: f"{at(s)} iter {s} {100 / since(s, 100):.2f} iters/s loss {loss(s)}",
             every=100),
+    "Unix time that is called elapsed": lines(
+        lambda s, e, i: f"Epoch {e}, {i}/500; ppl: {loss(s)}; {1.5e9 + CLOCK[s]:.0f} s elapsed"),
+    "a derivative that ends in dt": lines(
+        lambda s, e, i: f"{at(s)} Iters: {s}/2000 || Loss: {loss(s)} || dr/dt: 0.1{s % 7}"),
+    "a first line before any step": "iter 0 loss 2.0 step time 0.004 s\n" + lines(
+        lambda s, e, i: f"iter {s} loss {loss(s)} step time {SECONDS[s - 1]:.3f} s", every=50),
+    "a batch size that is one card's, beside an epoch's time": "batch_size=256\n" + lines(
+        lambda s, e, i: f"Epoch[{e}] Batch [{i}]\tSpeed: {2048 / SECONDS[s - 1]:.1f} samples/sec",
+        after_epoch=lambda e: f"[Epoch {e}] speed: 8190 samples/sec\t"
+                              f"time cost: {since(e * EPOCH, EPOCH):.2f}\n"),
     "a countdown in parts": lines(
         lambda s, e, i: f"batch: {s} / 2000  loss: {loss(s)}  hr: 0  min: {left(s) // 60}  "
                         f"sec: {left(s) % 60}"),

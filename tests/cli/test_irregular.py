@@ -163,3 +163,15 @@ def test_a_shift_in_a_short_log_is_not_hidden_by_its_own_size():
     log = "".join(f"Epoch {n + 1}/50\n2/2 [====] - {took}s 9s/step - loss: 0.3\n"
                   for n, took in enumerate(seconds))
     assert only_fault(write("a.log", log))["pattern"] == "shift"
+
+
+def test_a_few_fast_epochs_at_the_start_are_the_healthy_pace():
+    seconds = logs.times(10000, extra=lambda step: 0.2 * (step > 400))
+    assert only_fault(write("a.log", logs.stamped_log(seconds)))["first_step"] == 401
+
+
+def test_spikes_that_give_way_to_an_even_pace_of_the_same_mean_are_no_shift():
+    dice = random.Random(1)
+    seconds = logs.times(
+        3000, extra=lambda step: 0.05 if step > 600 else 0.16 * (dice.random() < 0.25))
+    assert "shift" not in [finding["pattern"] for finding in only_run(timer_log(seconds))["findings"]]

@@ -109,7 +109,7 @@ static void an_unsure_reading_has_shares_and_no_totals(void **state) {
     expect(*state, write_markdown, "About \\d+% of the run was lost.*\\| +\\d+% \\|", "\\d min");
     expect(*state, write_json, "\"step_seconds\": 0.*\"lost_share\": 0.[23]",
            "\"(?:wall_|lost_|epoch_|from_)?seconds\": \\d");
-    expect(*state, write_html, "class=\"band\".*>100%</span>", "\\d min");
+    expect(*state, write_html, "class=\"band\".*>100%</span>", "left:[^>]*>\\d+ min");
 }
 
 static void a_throughput_has_no_seconds(void **state) {
