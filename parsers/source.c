@@ -1,19 +1,35 @@
 /* The table of readers, and the one pass that feeds a file to the reader that knows it. */
 #include "parsers/source.h"
 
+#include "parsers/base/error.h"
 #include "parsers/io/decoder.h"
 #include "parsers/io/text.h"
 #include "parsers/log/log_reader.h"
-#include "parsers/structured/notebook.h"
+#include "parsers/structured/readers.h"
 #include "parsers/telemetry/readers.h"
+#include "parsers/trackers/conclusion.h"
+#include "parsers/trackers/mlflow_db.h"
+#include "parsers/trackers/readers.h"
 
 const Reader *const *source_readers(void) {
     /* Of each sort, the more particular come first. */
-    static const Reader *const readers[] = {
-        &notebook_reader, &text_reader,
+    static const Reader *const readers[] = {&tensorboard_reader,
+                                            &wandb_reader,
+                                            &mlflow_metric_reader,
 
-        &smi_dmon_reader, &iotop_reader, &iostat_reader, &smi_table_reader, &smi_csv_reader,
-        &log_reader,      NULL};
+                                            &notebook_reader,
+                                            &trainer_state_reader,
+                                            &wandb_lines_reader,
+                                            &wandb_export_reader,
+                                            &text_reader,
+
+                                            &smi_dmon_reader,
+                                            &iotop_reader,
+                                            &iostat_reader,
+                                            &smi_table_reader,
+                                            &smi_csv_reader,
+                                            &log_reader,
+                                            NULL};
     return readers;
 }
 
@@ -25,13 +41,19 @@ static const Reader *reader_for(Span head, bool is_text) {
     return *reader;
 }
 
-static bool read_through(Input *input, const Intake *intake, Identity *identity, GError **error) {
+/* With no `reader`, the first that knows the file's head reads it. */
+static bool read_through(Input *input, const Reader *reader, const Intake *intake,
+                         Identity *identity, GError **error) {
     g_autofree char *block = g_malloc(BLOCK_BYTES);
     gssize got = input_read(input, block, HEAD_BYTES, error);
     if (got < 0)
         return false;
     Span bytes = {block, (size_t)got};
-    const Reader *reader = reader_for(bytes, false);
+    reader = reader ? reader : reader_for(bytes, false);
+    if (!reader && input_is_hollow(input, bytes)) {
+        g_set_error_literal(error, PARSE_ERROR, PARSE_ERROR_UNUSABLE, "binary file");
+        return false;
+    }
     g_autoptr(Decoder) decoder = reader ? NULL : decoder_new(bytes, error);
     if (!reader && !decoder)
         return false;
@@ -49,16 +71,61 @@ static bool read_through(Input *input, const Intake *intake, Identity *identity,
     }
     if (got == 0 && identity)
         *identity = input_identity(input);
-    bool read = got == 0 && reader->finish(state, error);
+    bool read = got == 0 && (!reader->finish || reader->finish(state, error));
     reader->free(state);
     return read;
 }
 
+static Intake intake_open(const ReadOptions *options) {
+    return (Intake){source_new(),     options,     {options->catalog, matcher_new()},
+                    source_readers(), board_new(), ""};
+}
+
+static Source *intake_close(Intake *intake, bool read, GError **error) {
+    read = read && (intake->board->tracker == TRACKER_NONE || board_conclude(intake, error));
+    board_free(intake->board);
+    matcher_free(intake->lexicon.matcher);
+    if (!read)
+        g_clear_pointer(&intake->source, source_free);
+    return intake->source;
+}
+
+static bool read_file(const char *path, const Reader *reader, const Intake *intake,
+                      Identity *identity, GError **error) {
+    g_autoptr(Input) input = input_open(path, identity ? INPUT_HASHED : INPUT_PLAIN, error);
+    return input && read_through(input, reader, intake, identity, error);
+}
+
 Source *source_read(const char *path, const ReadOptions *options, Identity *identity,
                     GError **error) {
-    g_autoptr(Input) input = input_open(path, identity ? INPUT_HASHED : INPUT_PLAIN, error);
-    g_autoptr(Source) source = source_new();
-    g_autoptr(Matcher) matcher = matcher_new();
-    Intake intake = {source, options, {options->catalog, matcher}, source_readers()};
-    return input && read_through(input, &intake, identity, error) ? g_steal_pointer(&source) : NULL;
+    Intake intake = intake_open(options);
+    return intake_close(&intake, read_file(path, NULL, &intake, identity, error), error);
+}
+
+Source *source_read_parts(const GArray *parts, const ReadOptions *options, Identity *identity,
+                          GError **error) {
+    Intake intake = intake_open(options);
+    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_MD5);
+    Identity whole = {0};
+    bool read = true;
+    for (guint p = 0; read && p < parts->len; p++) {
+        const Part *part = &g_array_index(parts, Part, p);
+        Identity own = {0};
+        intake.part = part->name;
+        read = read_file(part->file, part->reader, &intake, identity ? &own : NULL, error);
+        if (!read)
+            g_prefix_error(error, "%s: ", part->name);
+        g_checksum_update(digest, (const guchar *)own.hash, -1);
+        whole.size += own.size;
+    }
+    g_strlcpy(whole.hash, g_checksum_get_string(digest), sizeof whole.hash);
+    if (identity && read)
+        *identity = whole;
+    return intake_close(&intake, read, error);
+}
+
+Source *source_read_mlflow(const char *path, const char *id, const ReadOptions *options,
+                           Identity *identity, GError **error) {
+    Intake intake = intake_open(options);
+    return intake_close(&intake, mlflow_db_read(path, id, intake.board, identity, error), error);
 }

@@ -11,3 +11,18 @@ const Reader *const *source_readers(void);
  * and it is set if they were all seen, even if they hold nothing usable. */
 Source *source_read(const char *path, const ReadOptions *options, Identity *identity,
                     GError **error);
+
+/* One of the files of a tracker's run. */
+typedef struct {
+    const char *file;
+    char *name; /* within the run's folder */
+    const Reader *reader;
+} Part;
+
+/* The same for all of them (of Part) together. */
+Source *source_read_parts(const GArray *parts, const ReadOptions *options, Identity *identity,
+                          GError **error);
+
+/* And for one run in MLflow's database. `identity` is always set. */
+Source *source_read_mlflow(const char *path, const char *id, const ReadOptions *options,
+                           Identity *identity, GError **error);

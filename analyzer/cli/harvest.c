@@ -1,6 +1,7 @@
 /* Turns paths and names into ids of stored runs, and notes the files that gave none. */
 #include "analyzer/cli/harvest.h"
 
+#include "analyzer/runs/discover.h"
 #include "analyzer/store/known.h"
 #include "parsers/base/error.h"
 
@@ -51,7 +52,7 @@ static void note_unusable(const Options *options, const GPtrArray *files, Harves
                                       (file->error->code == PARSE_ERROR_LIMIT && !file->in_folder));
         if (!file->error || (file->in_folder && !failed)) {
             harvest->passed_over +=
-                file->error && !(options->db && is_same_file(options->db, file));
+                file->error && !file->is_taken && !(options->db && is_same_file(options->db, file));
             continue;
         }
         g_autofree char *path = span_to_text(span_of(file->path));

@@ -16,20 +16,6 @@ static const float SLOW_READ_MILLISECONDS = 5; /* a seek, or a network's round t
 static const float FAST_READ_MILLISECONDS = 1;
 static const float TRICKLE_BYTES = 20e6F; /* a solid-state disk reads as busy long before it is */
 
-static bool is_within(const GArray *windows, double clock) {
-    guint low = 0;
-    for (guint high = windows->len; low < high;) {
-        guint middle = low + (high - low) / 2;
-        if (g_array_index(windows, Window, middle).to < clock) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return windows->len == 0 ||
-           (low < windows->len && g_array_index(windows, Window, low).from <= clock);
-}
-
 /* One side of the comparison. */
 typedef struct {
     Mean idle, throttled, util, memory, temperature, power, clock;
@@ -94,7 +80,7 @@ void evidence_from_gpu(Figures *figures, const Gpu *gpu, const GArray *slow) {
         bool throttled =
             gpu_is_throttled(gpu, i) ||
             (gpu_is_busy(gpu, i) && gpu_value(gpu, GPU_CLOCK, i) <= CLOCK_FALL * gpu->full_clock);
-        bool is_slow = slow ? is_within(slow, gpu_time(gpu, i))
+        bool is_slow = slow ? windows_hold(slow, gpu_time(gpu, i))
                        : gpu->throttled >= THROTTLED_SHARE
                            ? throttled
                            : !(high >= MEMORY_RISE * low) || memory > (low + high) / 2;
@@ -150,7 +136,7 @@ void evidence_from_storage(Figures *figures, const GPtrArray *entities, const Wi
             Sample sample = entity_sample(storage, i);
             if (span && !(sample.clock >= span->from && sample.clock <= span->to))
                 continue;
-            bool is_slow = !slow || is_within(slow, sample.clock);
+            bool is_slow = !slow || windows_hold(slow, sample.clock);
             double holds_up = disk_holds_up(sample.value);
             mean_add(&held[is_slow], holds_up, 1);
             for (Measure m = storage->first; is_slow && holds_up > 0 && m < storage->end; m++)

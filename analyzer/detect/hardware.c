@@ -1,6 +1,7 @@
 /* Gives each of the log's patterns its evidence, then looks for what they leave unexplained. */
 #include "analyzer/detect/hardware.h"
 
+#include "analyzer/detect/host_evidence.h"
 #include "analyzer/detect/inquiry.h"
 #include "parsers/model/values.h"
 
@@ -111,8 +112,10 @@ void detect_hardware(const Run *run, GPtrArray *patterns, double work_share, Fig
                        .work_share = work_share};
     Explained explained = {0};
     summarise(&inquiry, summary);
-    for (guint p = 0; p < patterns->len; p++)
+    for (guint p = 0; p < patterns->len; p++) {
         support(&inquiry, patterns->pdata[p], &explained);
+        evidence_from_host(patterns->pdata[p], run->entities, span);
+    }
     if (inquiry.gpu)
         look_at_gpus(&inquiry, &explained);
     else

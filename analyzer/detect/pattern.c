@@ -56,3 +56,17 @@ Pattern *patterns_find(const GPtrArray *patterns, PatternKind kind) {
     }
     return NULL;
 }
+
+bool windows_hold(const GArray *windows, double clock) {
+    guint low = 0;
+    for (guint high = windows->len; low < high;) {
+        guint middle = low + (high - low) / 2;
+        if (g_array_index(windows, Window, middle).to < clock) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return windows->len == 0 ||
+           (low < windows->len && g_array_index(windows, Window, low).from <= clock);
+}

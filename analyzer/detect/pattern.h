@@ -47,6 +47,9 @@ typedef struct {
     double from, to;
 } Window;
 
+/* Whether the clock lies in one of them, which are in order. None stands for the whole run. */
+bool windows_hold(const GArray *windows, double clock);
+
 typedef struct {
     PatternKind kind;
     Figures figures;

@@ -5,6 +5,8 @@
 
 /* The end of a path says most, unless it is only "train.log": then its folder does. */
 static json_t *shorten(const Report *report, const json_t *run, glong room) {
+    if (!strstr(tree_text(run, "path"), tree_text(run, "name"))) /* a tracker's name for it */
+        return excerpt_of_path(tree_text(run, "name"), false, room);
     bool by_folder =
         catalog_lists(report->request.catalog, LIST_COMMON_NAMES, span_of(tree_text(run, "name")));
     return excerpt_of_path(tree_text(run, "path"), by_folder, room);

@@ -4,15 +4,6 @@
 #include "analyzer/runs/hosts.h"
 #include "parsers/model/values.h"
 
-Outline outline_of(const Source *source) {
-    if (!source->timeline)
-        return (Outline){FILE_TELEMETRY, entities_span(source->entities), 0, 0};
-    const GArray *steps = source->timeline->steps;
-    const Interval *first = &g_array_index(steps, Interval, 0);
-    return (Outline){FILE_LOG, timeline_span(source->timeline), first->step,
-                     first[steps->len - 1].step};
-}
-
 /* By the rank's own timer where it has one: every rank's clock runs at the slowest one's pace. */
 static void add_rank(GArray *ranks, const Timeline *timeline, const char *path) {
     Mean seconds = {0};
@@ -66,14 +57,19 @@ static void add_source(Run *run, const Member *member, const Found *first) {
     Source *source = file->source;
     for (guint i = 0; i < source->facts->len; i++) {
         const Fact *fact = &g_array_index(source->facts, Fact, i);
-        facts_add(run->facts, fact->name, span_of(fact->value), file == first ? fact->line : 0);
+        if (!facts_find(run->facts, fact->name))
+            facts_add(run->facts, fact->name, span_of(fact->value), file == first ? fact->line : 0);
     }
+    bool repeats_steps = g_strcmp0(member->match, "job") == 0;
+    const char *role = source->timeline && !repeats_steps ? add_log(run, source, file, first)
+                       : source->entities->len > 0        ? "telemetry"
+                                                          : "settings";
     RunSource entry = {g_strdup(file->path),
                        g_strdup(file->origin),
-                       g_strdup(file->file),
+                       found_is_one_file(file) ? g_strdup(file->file) : NULL,
                        g_strdup(source->format),
                        g_strdup(source->assumed),
-                       source->timeline ? add_log(run, source, file, first) : "telemetry",
+                       role,
                        member->match,
                        file->identity,
                        file->modified,
@@ -83,7 +79,9 @@ static void add_source(Run *run, const Member *member, const Found *first) {
 }
 
 static Run *start_run(const Found *first, int workers) {
-    g_autofree char *name = path_stem(first->path);
+    g_autofree char *name = first->source->name ? g_strdup(first->source->name)
+                            : first->parts      ? g_path_get_basename(first->origin)
+                                                : path_stem(first->path);
     g_autofree char *count = g_strdup_printf("%d", workers);
     Run *run = run_new(name);
     run->transcript = g_steal_pointer(&first->source->transcript);
@@ -95,10 +93,14 @@ static Run *start_run(const Found *first, int workers) {
 Run *assemble_run(const Plan *plan, int workers) {
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     Run *run = NULL;
+    bool has_gauges = false;
     for (guint i = 0; i < plan->members->len; i++) {
         const Member *member = &g_array_index(plan->members, Member, i);
         if (!member->file->source)
             continue;
+        if (has_gauges && member->file->source->tracker != TRACKER_NONE)
+            g_ptr_array_set_size(member->file->source->entities, 0); /* of the same cards again */
+        has_gauges |= member->file->source->tracker && member->file->source->entities->len > 0;
         g_ptr_array_add(files, member->file);
         run = run ? run : start_run(member->file, workers);
         add_source(run, member, files->pdata[0]);

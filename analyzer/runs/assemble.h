@@ -4,8 +4,5 @@
 #include "analyzer/runs/group.h"
 #include "analyzer/runs/run.h"
 
-/* All that grouping needs to know of a file. */
-Outline outline_of(const Source *source);
-
 /* Takes the files' sources; NULL if none has one. `workers` is the user's count, or -1. */
 Run *assemble_run(const Plan *plan, int workers);

@@ -1,18 +1,17 @@
-/* Walks folders in a fixed order, and copies pipes to temporary files so that they can be quoted.
- */
+/* Walks folders in a fixed order, and leaves out what its name shows to be no log. */
 #include "analyzer/runs/discover.h"
 
 #include "analyzer/base/folder.h"
+#include "analyzer/runs/bundle.h"
+#include "analyzer/runs/names.h"
+#include "analyzer/runs/spool.h"
+#include "analyzer/runs/unpack.h"
 #include "parsers/base/error.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* A pipe that never ends must not fill the disk. */
-static const int64_t MOST_SPOOLED_BYTES = INT64_C(8) << 30;
 
 typedef struct {
     const Catalog *catalog;
@@ -20,77 +19,45 @@ typedef struct {
     GHashTable *seen; /* "device:inode", which also breaks loops of symbolic links */
 } Walk;
 
-static void found_free(gpointer data) {
-    Found *found = data;
-    if (found->spooled)
-        unlink(found->file);
-    g_free(found->path);
-    g_free(found->origin);
-    g_free(found->file);
-    source_free(found->source);
-    g_clear_error(&found->error);
-    g_free(found);
-}
-
-static Found *add(Walk *walk, const char *path, bool in_folder) {
-    Found *found = g_new(Found, 1);
-    *found = (Found){.path = g_strdup(path),
-                     .origin = g_canonicalize_filename(path, NULL),
-                     .file = g_strdup(path),
-                     .in_folder = in_folder};
-    g_ptr_array_add(walk->files, found);
-    return found;
-}
-
 static void fail(Found *found, ParseError code, int number) {
     g_set_error_literal(&found->error, PARSE_ERROR, (int)code, g_strerror(number));
 }
 
-static void spool(Found *found, FILE *pipe) {
-    g_free(found->file);
-    found->file = g_build_filename(g_get_tmp_dir(), "stallscan-XXXXXX", NULL);
-    found->modified = g_get_real_time() / G_USEC_PER_SEC;
-    int descriptor = pipe ? g_mkstemp(found->file) : -1;
-    FILE *copy = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
-    found->spooled = descriptor >= 0;
-    char block[1 << 16];
-    int64_t total = 0;
-    for (size_t got = 0; copy && total <= MOST_SPOOLED_BYTES &&
-                         (got = fread(block, 1, sizeof block, pipe)) > 0 &&
-                         fwrite(block, 1, got, copy) == got;)
-        total += (int64_t)got;
-    found->bytes = total;
-    bool failed = !copy || ferror(pipe) || ferror(copy);
-    if ((copy && fclose(copy) != 0) || failed) {
-        fail(found, PARSE_ERROR_IO, errno);
-    } else if (total > MOST_SPOOLED_BYTES) {
-        g_set_error_literal(&found->error, PARSE_ERROR, PARSE_ERROR_LIMIT,
-                            "more than 8 GiB from a pipe; name the file instead");
-    }
+static gssize tap_pipe(void *descriptor, char *buffer, size_t size) {
+    return read(*(int *)descriptor, buffer, size);
 }
 
-/* Source code and documents often quote a log, or hold the code that prints one. */
-static bool is_named_as_no_log(const Catalog *catalog, const char *path) {
-    g_autofree char *name = g_path_get_basename(path);
-    const char *dot = strrchr(name, '.');
-    return (dot && catalog_lists(catalog, LIST_OTHER_EXTENSIONS, span_of(dot + 1))) ||
-           (g_strcmp0(dot, ".log") != 0 &&
-            catalog_lists(catalog, LIST_DOCUMENT_STEMS, (Span){name, strcspn(name, ".")}));
+static void spool_pipe(Found *found, int descriptor) {
+    int64_t room = MOST_SPOOLED_BYTES;
+    found->modified = g_get_real_time() / G_USEC_PER_SEC;
+    spool(found, tap_pipe, &descriptor, &room);
+}
+
+/* A virtual environment may have any name, but not lack its marker. */
+static bool is_an_environment(const GPtrArray *names) {
+    for (guint i = 0; i < names->len; i++) {
+        if (g_str_equal(names->pdata[i], "pyvenv.cfg") ||
+            g_str_equal(names->pdata[i], "conda-meta"))
+            return true;
+    }
+    return false;
 }
 
 static void visit(Walk *walk, const char *path, bool in_folder);
 
-static void visit_folder(Walk *walk, const char *path) {
+static void visit_folder(Walk *walk, const char *path, bool in_folder) {
     g_autoptr(GPtrArray) names = folder_list(path, NULL);
     if (!names) {
         int number = errno;
-        fail(add(walk, path, false), PARSE_ERROR_IO, number);
+        fail(found_add(walk->files, path, false), PARSE_ERROR_IO, number);
         return;
     }
+    if (in_folder && is_an_environment(names))
+        return;
     g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
-        if (!g_str_equal(name, ".git") && !g_str_equal(name, ".ipynb_checkpoints"))
+        if (!name_has_other_folder(walk->catalog, name))
             g_ptr_array_add(entries, g_str_equal(path, ".") ? g_strdup(name)
                                                             : g_build_filename(path, name, NULL));
     }
@@ -107,7 +74,8 @@ static void visit(Walk *walk, const char *path, bool in_folder) {
     struct stat status;
     if (stat(path, &status) != 0) {
         int number = errno;
-        fail(add(walk, path, in_folder), in_folder ? PARSE_ERROR_UNUSABLE : PARSE_ERROR_IO, number);
+        fail(found_add(walk->files, path, in_folder),
+             in_folder ? PARSE_ERROR_UNUSABLE : PARSE_ERROR_IO, number);
         return;
     }
     if (!g_hash_table_add(walk->seen,
@@ -115,24 +83,23 @@ static void visit(Walk *walk, const char *path, bool in_folder) {
                                           (guint64)status.st_dev, (guint64)status.st_ino)))
         return;
     if (S_ISDIR(status.st_mode)) {
-        visit_folder(walk, path);
+        visit_folder(walk, path, in_folder);
         return;
     }
-    Found *found = add(walk, path, in_folder);
+    if (!in_folder && S_ISREG(status.st_mode) && name_is_of_archive(walk->catalog, path) &&
+        unpack_archive(walk->files, path, walk->catalog))
+        return;
+    Found *found = found_add(walk->files, path, in_folder);
     found->modified = status.st_mtime;
     found->bytes = status.st_size;
     found->device = (uint64_t)status.st_dev;
     found->inode = (uint64_t)status.st_ino;
     if (S_ISFIFO(status.st_mode) && !in_folder) {
-        FILE *pipe = fopen(path, "rb");
-        spool(found, pipe);
-        if (pipe)
-            fclose(pipe);
+        int pipe = open(path, O_RDONLY | O_CLOEXEC);
+        spool_pipe(found, pipe);
+        close(pipe);
     } else if (!S_ISREG(status.st_mode)) {
-        g_set_error_literal(&found->error, PARSE_ERROR, PARSE_ERROR_UNUSABLE, "not a regular file");
-    } else if (in_folder && is_named_as_no_log(walk->catalog, path)) {
-        g_set_error_literal(&found->error, PARSE_ERROR, PARSE_ERROR_UNUSABLE,
-                            "no log, by its name");
+        found_pass_over(found, "not a regular file");
     }
 }
 
@@ -142,18 +109,26 @@ static int by_path(gconstpointer left, gconstpointer right) {
 
 GPtrArray *discover(char **paths, const Catalog *catalog) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Walk walk = {catalog, g_ptr_array_new_with_free_func(found_free), seen};
+    Walk walk = {catalog, found_list_new(), seen};
     for (; *paths; paths++) {
         if (g_str_equal(*paths, "-")) {
             struct stat status = {0};
-            Found *found = add(&walk, "stdin", false);
+            Found *found = found_add(walk.files, "stdin", false);
             fstat(STDIN_FILENO, &status);
             found->device = (uint64_t)status.st_dev;
             found->inode = (uint64_t)status.st_ino;
-            spool(found, stdin);
+            spool_pipe(found, STDIN_FILENO);
         } else {
             visit(&walk, *paths, false);
         }
+    }
+    g_ptr_array_sort(walk.files, by_path);
+    bundle_tracker_runs(walk.files, catalog);
+    for (guint i = 0; i < walk.files->len; i++) {
+        Found *found = walk.files->pdata[i];
+        if (found->in_folder && found_is_one_file(found) &&
+            (name_is_no_log(catalog, found->path) || name_is_of_archive(catalog, found->path)))
+            found_pass_over(found, "no log, by its name");
     }
     g_ptr_array_sort(walk.files, by_path);
     return walk.files;

@@ -1,6 +1,8 @@
 /* Logs start runs or join them as ranks; telemetry then joins by name, folder or clock. */
 #include "analyzer/runs/group.h"
 
+#include "analyzer/runs/same_job.h"
+
 #include <stdlib.h>
 
 static const double SAME_STEPS_SHARE = 0.8; /* ranks are cut off at slightly different steps */
@@ -66,6 +68,7 @@ typedef struct {
     const Catalog *catalog;
     GArray *plans;
     GHashTable *by_rank_family, *by_folder, *by_stem;
+    GPtrArray *tracked; /* the members of each run that a tracker leads */
 } Grouping;
 
 static GHashTable *index_new(void) {
@@ -97,7 +100,8 @@ static char *stem_key(const Catalog *catalog, const Found *file) {
     return g_string_free(key, FALSE);
 }
 
-static void place_log(Grouping *grouping, Found *file) {
+/* Returns the members of its run. */
+static GArray *place_log(Grouping *grouping, Found *file) {
     Span rank = rank_digits(file->origin);
     g_autofree char *family = rank.start
                                   ? g_strdup_printf("%.*s*%s", (int)(rank.start - file->origin),
@@ -107,18 +111,21 @@ static void place_log(Grouping *grouping, Found *file) {
     for (guint i = 0; kin && i < kin->len; i++) {
         if (outlines_cover_same_steps(outline_of(kin->pdata[i]), &file->outline)) {
             join(kin->pdata[i], file, "rank");
-            return;
+            return kin->pdata[i];
         }
     }
     GArray *members = start_plan(grouping->plans, file);
     if (file->outline.kind != FILE_LOG)
-        return;
+        return members;
     g_autofree char *folder = g_path_get_dirname(file->origin);
     g_autofree char *stem = stem_key(grouping->catalog, file);
     if (family)
         index_add(grouping->by_rank_family, family, members);
     index_add(grouping->by_folder, folder, members);
     index_add(grouping->by_stem, stem, members);
+    if (file->outline.tracker != TRACKER_NONE)
+        g_ptr_array_add(grouping->tracked, members);
+    return members;
 }
 
 /* The one run in the list whose clock allows it, or, with `must_overlap`, confirms it. */
@@ -148,6 +155,8 @@ static void place_telemetry(Grouping *grouping, Found *file) {
         members = only_fit(neighbours, file, !alone);
         match = alone ? "folder" : "clock";
     }
+    if (!members && (members = only_fit(grouping->tracked, file, true)))
+        match = "clock";
     if (members) {
         join(members, file, match);
     } else {
@@ -155,23 +164,56 @@ static void place_telemetry(Grouping *grouping, Found *file) {
     }
 }
 
+/* A rank's log goes with the first rank's, and a capture by the rules of its own. */
+static GHashTable *find_leaders(const GPtrArray *all) {
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++) {
+        const Found *file = all->pdata[i];
+        if (!file->error && (file->outline.tracker != TRACKER_NONE ||
+                             (file->outline.kind == FILE_LOG && path_rank(file->origin) <= 0)))
+            g_ptr_array_add(files, all->pdata[i]);
+    }
+    return same_job_leaders(files);
+}
+
+typedef enum {
+    TURN_LOGS,
+    TURN_REPEATS, /* of a job that another file leads */
+    TURN_TELEMETRY,
+    TURN_COUNT
+} Turn;
+
 GArray *group_into_runs(const Catalog *catalog, const GPtrArray *files, bool one_run) {
     g_autoptr(GHashTable) by_rank_family = index_new();
     g_autoptr(GHashTable) by_folder = index_new();
     g_autoptr(GHashTable) by_stem = index_new();
-    Grouping grouping = {catalog, g_array_new(FALSE, FALSE, sizeof(Plan)), by_rank_family,
-                         by_folder, by_stem};
+    g_autoptr(GPtrArray) tracked = g_ptr_array_new();
+    g_autoptr(GHashTable) leaders = find_leaders(files);
+    g_autoptr(GHashTable) homes = g_hash_table_new(NULL, NULL); /* each leader's members */
+    Grouping grouping = {catalog,        g_array_new(FALSE, FALSE, sizeof(Plan)),
+                         by_rank_family, by_folder,
+                         by_stem,        tracked};
     g_array_set_clear_func(grouping.plans, plan_clear);
-    for (int telemetry = 0; telemetry <= 1; telemetry++) {
+    for (Turn turn = 0; turn < TURN_COUNT; turn++) {
         for (guint i = 0; i < files->len; i++) {
             Found *file = files->pdata[i];
-            if (file->error || (file->outline.kind == FILE_TELEMETRY) != telemetry)
+            const Found *leader = g_hash_table_lookup(leaders, file);
+            Turn own = leader && leader != file                          ? TURN_REPEATS
+                       : file->outline.kind == FILE_TELEMETRY && !leader ? TURN_TELEMETRY
+                                                                         : TURN_LOGS;
+            if (file->error || own != turn)
                 continue;
-            if (one_run && grouping.plans->len > 0) {
-                join(g_array_index(grouping.plans, Plan, 0).members, file, "option");
-            } else {
-                (telemetry ? place_telemetry : place_log)(&grouping, file);
-            }
+            GArray *home = NULL;
+            if (turn == TURN_REPEATS)
+                join(g_hash_table_lookup(homes, leader), file, "job");
+            else if (one_run && grouping.plans->len > 0)
+                join(home = g_array_index(grouping.plans, Plan, 0).members, file, "option");
+            else if (turn == TURN_LOGS)
+                home = place_log(&grouping, file);
+            else
+                place_telemetry(&grouping, file);
+            if (leader == file)
+                g_hash_table_insert(homes, file, home);
         }
     }
     return grouping.plans;

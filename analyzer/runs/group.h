@@ -1,7 +1,7 @@
 /* Decides which files make one run. docs/formats.md gives the rules. */
 #pragma once
 
-#include "analyzer/runs/discover.h"
+#include "analyzer/runs/found.h"
 
 typedef struct {
     Found *file;

@@ -8,10 +8,10 @@
 typedef struct {
     char *path;   /* as the user gave it */
     char *origin; /* absolute, to know the same log when it has grown */
-    char *file;   /* where to read it; NULL in a run loaded from the store */
+    char *file;   /* where to read it; NULL for a tracker's run, and in one loaded from the store */
     char *format;
     char *assumed;
-    const char *role;  /* static or interned: "log", "rank" or "telemetry" */
+    const char *role;  /* static or interned: "log", "rank", "telemetry" or "settings" */
     const char *match; /* likewise: why it is in this run */
     Identity identity;
     int64_t modified;

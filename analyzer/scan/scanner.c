@@ -44,18 +44,11 @@ static void *identify(void *context, guint item) {
     return NULL;
 }
 
-static void read_file(const Pass *pass, Found *file) {
-    file->source = source_read(file->file, &pass->scanner->reading,
-                               pass->lasting ? &file->identity : NULL, &file->error);
-    if (file->source)
-        file->outline = outline_of(file->source);
-}
-
 static void *read_and_shelve(void *context, guint item) {
     const Pass *pass = context;
     Found *file = pass->items->pdata[item];
     if (!file->error && !file->recalled)
-        read_file(pass, file);
+        found_read(file, &pass->scanner->reading, pass->lasting);
     if (file->source)
         shelf_put(pass->shelf, file->source);
     return NULL;
@@ -67,7 +60,8 @@ static void *analyse(void *context, guint item) {
     for (guint i = 0; i < plan->members->len; i++) {
         Found *file = plan_file(plan, i);
         if (!file->source) {
-            read_file(pass, file); /* the store knew it, but not in this company */
+            found_read(file, &pass->scanner->reading,
+                       pass->lasting); /* the store knew it, but not in this company */
         } else if (!shelf_take(pass->shelf, file->source, &file->error)) {
             g_clear_pointer(&file->source, source_free);
         }
@@ -150,7 +144,7 @@ static void recall(Pass *pass, const GPtrArray *files) {
     g_autoptr(GPtrArray) familiar = g_ptr_array_new();
     store_script(saver->store, "BEGIN");
     for (guint i = 0; i < files->len; i++) {
-        if (!((Found *)files->pdata[i])->error &&
+        if (!((Found *)files->pdata[i])->error && found_is_one_file(files->pdata[i]) &&
             known_size(saver->store, saver->analysis, files->pdata[i]))
             g_ptr_array_add(familiar, files->pdata[i]);
     }

@@ -11,17 +11,21 @@ bool known_size(Store *store, const char *analysis, const Found *file) {
 }
 
 void known_recall(Store *store, const char *analysis, Found *file) {
-    sqlite3_stmt *row =
-        store_query(store,
-                    "SELECT kind, clock_kind, first_clock, last_clock, first_step, last_step, "
-                    "reason FROM outline WHERE hash = ? AND analysis = ?",
-                    "ss", file->identity.hash, analysis);
+    sqlite3_stmt *row = store_query(
+        store,
+        "SELECT kind, clock_kind, first_clock, last_clock, first_step, last_step, "
+        "reason, tracker, unit, measurements, seconds FROM outline WHERE hash = ? AND analysis = ?",
+        "ss", file->identity.hash, analysis);
     while (store_next(store, row)) {
         file->outline = (Outline){
             (FileKind)sqlite3_column_int(row, 0),
             {(ClockKind)sqlite3_column_int(row, 1), store_real(row, 2), store_real(row, 3)},
             sqlite3_column_int(row, 4),
-            sqlite3_column_int(row, 5)};
+            sqlite3_column_int(row, 5),
+            (Tracker)sqlite3_column_int(row, 7),
+            (Unit)sqlite3_column_int(row, 8),
+            (uint32_t)sqlite3_column_int64(row, 9),
+            store_real(row, 10)};
         file->recalled = true;
         if (store_text(row, 6))
             file->error =
@@ -33,14 +37,16 @@ void known_remember(Store *store, const char *analysis, const Found *file) {
     const Outline *outline = &file->outline;
     bool settled =
         file->error ? file->error->code == PARSE_ERROR_UNUSABLE : outline->kind != FILE_UNREAD;
-    if (file->recalled || !settled || !file->identity.hash[0])
+    if (file->recalled || !settled || !file->identity.hash[0] || !found_is_one_file(file))
         return;
     store_begin(store);
-    store_run(store, "INSERT OR REPLACE INTO outline VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-              "ssiiddiisi", file->identity.hash, analysis, (int64_t)outline->kind,
+    store_run(store,
+              "INSERT OR REPLACE INTO outline VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+              "ssiiddiisiiiid", file->identity.hash, analysis, (int64_t)outline->kind,
               (int64_t)outline->clock.kind, outline->clock.from, outline->clock.to,
               (int64_t)outline->first_step, (int64_t)outline->last_step,
-              file->error ? file->error->message : NULL, file->bytes);
+              file->error ? file->error->message : NULL, file->bytes, (int64_t)outline->tracker,
+              (int64_t)outline->unit, (int64_t)outline->measurements, outline->seconds);
 }
 
 int64_t known_run(Store *store, const char *analysis, const Plan *plan) {
@@ -73,9 +79,10 @@ void known_supersede(Store *store, int64_t id, const Run *run) {
             int64_t other = sqlite3_column_int64(row, 0);
             int64_t size = sqlite3_column_int64(row, 2);
             Identity beginning = source->identity;
-            bool read = size == source->identity.size ||
-                        input_identify(source->file, size, &beginning, NULL);
-            if (read && g_str_equal(beginning.hash, store_text(row, 1)))
+            bool read = source->file && (size == source->identity.size ||
+                                         input_identify(source->file, size, &beginning, NULL));
+            /* A tracker's folder is one run, however it has changed. */
+            if (!source->file || (read && g_str_equal(beginning.hash, store_text(row, 1))))
                 g_array_append_val(outgrown, other);
         }
     }

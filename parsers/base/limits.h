@@ -3,8 +3,10 @@
 
 enum {
     LIMIT_LINE_BYTES = 16 << 20,
-    LIMIT_MATCHED_BYTES = 8 << 10, /* patterns see this much of a line */
-    LIMIT_NOTEBOOK_BYTES = 256 << 20,
+    LIMIT_MATCHED_BYTES = 8 << 10,   /* patterns see this much of a line */
+    LIMIT_WHOLE_BYTES = 256 << 20,   /* of a notebook or the like */
+    LIMIT_CONSOLE_BYTES = 256 << 20, /* of the output that a tracker caught */
+    LIMIT_CURVES = 4096,
     LIMIT_FREE_EXPANSION = 128 << 20, /* below this, any compression ratio is accepted */
     LIMIT_EXPANSION_RATIO = 250,      /* real logs reach about 30 */
     LIMIT_SEARCHED_RECORDS = 1 << 20, /* timing must begin within these */

@@ -32,6 +32,14 @@ void catalog_free(Catalog *catalog) {
     g_free(catalog);
 }
 
+const Format *catalog_format(const Catalog *catalog, const char *name) {
+    for (guint f = catalog->formats->len; f-- > 0;) {
+        if (g_str_equal(((const Format *)catalog->formats->pdata[f])->name, name))
+            return catalog->formats->pdata[f];
+    }
+    return NULL;
+}
+
 bool catalog_add_cue(Catalog *catalog, CueKind kind, const char *name, const char *pattern,
                      GError **error) {
     Regex *regex = regex_new(pattern, error);

@@ -28,6 +28,9 @@ typedef struct {
 Catalog *catalog_new(void);
 void catalog_free(Catalog *catalog);
 
+/* The last of that name, as a user's page replaces a built-in one; or NULL. */
+const Format *catalog_format(const Catalog *catalog, const char *name);
+
 /* `name` may be "name=value". */
 bool catalog_add_cue(Catalog *catalog, CueKind kind, const char *name, const char *pattern,
                      GError **error);

@@ -10,6 +10,12 @@
     X(TOKEN_BAR, "token-bar")                                                                      \
     X(EPISODE_BAR, "episode-bar")                                                                  \
     X(EPISODE_NUMBER, "episode-number")                                                            \
+    X(EVALUATION_TAG, "evaluation-tag")                                                            \
+    X(SCORE_TAG, "score-tag")                                                                      \
+    X(STEP_TAG, "step-tag")                                                                        \
+    X(EPOCH_TAG, "epoch-tag")                                                                      \
+    X(OF_STEP_TAG, "of-step-tag")                                                                  \
+    X(CLOCK_TAG, "clock-tag")                                                                      \
     X(ROUND_BAR, "round-bar")                                                                      \
     X(TRAINING, "training")                                                                        \
     X(LEARNING, "learning")                                                                        \
@@ -79,6 +85,10 @@
     X(SERIAL_WORDS, "serial-words")                                                                \
     X(TOOL_WORDS, "tool-words")                                                                    \
     X(OTHER_EXTENSIONS, "other-extensions")                                                        \
+    X(OTHER_FOLDERS, "other-folders")                                                              \
+    X(PHASE_FOLDERS, "phase-folders")                                                              \
+    X(ARCHIVE_EXTENSIONS, "archive-extensions")                                                    \
+    X(DATABASE_EXTENSIONS, "database-extensions")                                                  \
     X(DOCUMENT_STEMS, "document-stems")                                                            \
     X(ANONYMOUS_NAMES, "anonymous-names")                                                          \
     X(COUNTER_WORDS, "counter-words")                                                              \

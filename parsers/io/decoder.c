@@ -66,15 +66,12 @@ static bool looks_binary(Span head) {
 static const char *reason_to_refuse(Span head, const Encoding *encoding) {
     if (head.length <= encoding->mark_bytes)
         return "empty file";
-    if (span_contains(span_head(head, 64), "brain.Event:")) {
-        return "a TensorBoard event file. In TensorBoard tick \"Show data download links\", save "
-               "the training loss as CSV, and give stallscan that file";
-    }
     if (!encoding->name && looks_binary(head)) {
         bool archive = span_contains(span_head(head, 4), "PK\3\4") ||
                        span_contains(span_head(head, 263), "ustar");
-        return archive ? "an archive or workbook, not text; unpack it, or save it as CSV"
-                       : "binary file";
+        return archive
+                   ? "a workbook or an archive, not text; save it as CSV, or name it *.zip or *.tar"
+                   : "binary file";
     }
     return NULL;
 }

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -119,6 +120,20 @@ gssize input_read(Input *input, char *buffer, size_t size, GError **error) {
     if (input->hash)
         XXH3_128bits_update(input->hash, buffer, filled);
     return (gssize)filled;
+}
+
+bool input_is_hollow(const Input *input, Span head) {
+    if (head.length == 0 || head.start[0] ||
+        memcmp(head.start, head.start + 1, head.length - 1) != 0)
+        return false;
+    char tail[64];
+    struct stat status;
+    return !input->archive &&
+           (fstat(input->descriptor, &status) != 0 ||
+            pread(input->descriptor, tail, sizeof tail, status.st_size - (off_t)sizeof tail) !=
+                sizeof tail ||
+            memchr(tail, '\0', sizeof tail) ||
+            !(tail[sizeof tail - 1] == '\n' || g_ascii_isprint(tail[sizeof tail - 1])));
 }
 
 bool input_can_seek(const Input *input) {

@@ -1,9 +1,7 @@
 /* A file's bytes, decompressed if need be. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "parsers/text/span.h"
 
 typedef struct Input Input;
 
@@ -26,6 +24,10 @@ void input_close(Input *input);
 
 /* Fills `buffer`, short only at the end of the file. -1 on failure. */
 gssize input_read(Input *input, char *buffer, size_t size, GError **error);
+
+/* Whether its head is all zeros, and it does not end in a line of text either. A log that was
+ * emptied while its job ran opens with zeros too. */
+bool input_is_hollow(const Input *input, Span head);
 
 /* A compressed file cannot. */
 bool input_can_seek(const Input *input);

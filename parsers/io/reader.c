@@ -16,6 +16,7 @@ void source_free(Source *source) {
         g_array_unref(source->facts);
         g_free(source->format);
         g_free(source->assumed);
+        g_free(source->name);
         g_free(source);
     }
 }
@@ -28,5 +29,9 @@ static void extend(char **text, const char *joint, const char *more) {
 void source_name_format(Source *source, const char *format, const char *assumed) {
     extend(&source->format, "+", format);
     if (assumed)
-        extend(&source->assumed, "; ", assumed);
+        source_note(source, assumed);
+}
+
+void source_note(Source *source, const char *assumed) {
+    extend(&source->assumed, "; ", assumed);
 }

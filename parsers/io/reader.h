@@ -6,6 +6,7 @@
 #include "parsers/io/transcript.h"
 #include "parsers/model/facts.h"
 #include "parsers/model/timeline.h"
+#include "parsers/model/tracker.h"
 #include "parsers/model/tracks.h"
 
 typedef struct {
@@ -23,6 +24,8 @@ typedef struct {
     Transcript *transcript;
     char *format;  /* a page's name, "inferred", or a tool's; several are joined by '+' */
     char *assumed; /* what was inferred or guessed, or NULL */
+    char *name;    /* that a tracker gave the run, or NULL */
+    Tracker tracker;
     uint32_t records, records_used;
 } Source;
 
@@ -32,7 +35,11 @@ void source_free(Source *source);
 /* Adds to `format` and, unless it is NULL, to `assumed`. */
 void source_name_format(Source *source, const char *format, const char *assumed);
 
+/* Adds to `assumed` alone. */
+void source_note(Source *source, const char *assumed);
+
 typedef struct Reader Reader;
+typedef struct Board Board; /* where a tracker's readers gather what they find */
 
 /* One file's reading. It outlives the readers that are started on it. */
 typedef struct {
@@ -40,6 +47,8 @@ typedef struct {
     const ReadOptions *options;
     Lexicon lexicon;
     const Reader *const *readers; /* the table, ending with NULL, for a file that holds another */
+    Board *board;
+    const char *part; /* the file's name within a tracker's run; else empty */
 } Intake;
 
 typedef enum {
@@ -64,7 +73,7 @@ struct Reader {
     Uptake (*take)(void *state, const Record *record, GError **error);
 
     void *(*start)(const Intake *intake);
-    bool (*finish)(void *state, GError **error); /* puts what it found into the source */
+    bool (*finish)(void *state, GError **error); /* puts what it found into the source; or NULL */
     void (*free)(void *state);
 };
 

@@ -34,6 +34,13 @@ void facts_add(GArray *facts, const char *name, Span value, uint32_t line) {
     g_array_append_val(facts, fact);
 }
 
+void facts_merge(GArray *facts, const GArray *more) {
+    for (guint i = 0; i < more->len; i++) {
+        const Fact *fact = &g_array_index(more, Fact, i);
+        facts_add(facts, fact->name, span_of(fact->value), fact->line);
+    }
+}
+
 int facts_integer(const GArray *facts, const char *name) {
     const Fact *fact = facts_find(facts, name);
     gint64 value = -1;

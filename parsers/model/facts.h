@@ -13,6 +13,7 @@ typedef struct {
 /* An array of Fact, which owns the values. */
 GArray *facts_new(void);
 void facts_add(GArray *facts, const char *name, Span value, uint32_t line);
+void facts_merge(GArray *facts, const GArray *more);
 const Fact *facts_find(const GArray *facts, const char *name);
 
 /* -1 if it is unknown or no whole number. */

@@ -8,7 +8,9 @@
     X(GPU, "gpu")                                                                                  \
     X(STORAGE, "storage") /* a machine's disks and their users, summed up */                       \
     X(TASK, "task")                                                                                \
-    X(DISK, "disk")
+    X(DISK, "disk")                                                                                \
+    X(MACHINE, "machine")                                                                          \
+    X(PROCESS, "process") /* one of the job's; its label opens with its role */
 
 /* The enum's name, the kind of entity, the stored name, the unit. A kind's stand together. */
 #define MEASURES(X)                                                                                \
@@ -36,7 +38,14 @@
     X(DISK_READ, DISK, "read", "B/s")                                                              \
     X(DISK_BUSY, DISK, "busy", "%")                                                                \
     X(DISK_LATENCY, DISK, "read_latency", "ms")                                                    \
-    X(DISK_WRITE, DISK, "write", "B/s")
+    X(DISK_WRITE, DISK, "write", "B/s")                                                            \
+    X(MACHINE_CPU, MACHINE, "cpu", "%")                                                            \
+    X(MACHINE_MEMORY_USED, MACHINE, "memory_used", "MiB")                                          \
+    X(MACHINE_MEMORY_FREE, MACHINE, "memory_available", "MiB")                                     \
+    X(PROCESS_MEMORY, PROCESS, "memory", "MiB")                                                    \
+    X(PROCESS_THREADS, PROCESS, "threads", "threads")
+
+#define ROLE_TRAINER "trainer"
 
 #define AS_ENTITY_KIND(id, name) ENTITY_##id,
 typedef enum {

@@ -13,10 +13,7 @@ static const struct {
 /* The one value that the code gives; empty if it gives none, or several. */
 static Span agreed_value(Lexicon lexicon, Span code, const Cue *cue, const char *idiom) {
     Span agreed = {0};
-    while (code.length > 0) {
-        const char *end = memchr(code.start, '\n', code.length);
-        Span line = span_between(code.start, end ? end + 1 : span_end(code));
-        code = span_between(span_end(line), span_end(code));
+    for (Span line; span_next_line(&code, &line);) {
         const char *comment = memchr(line.start, '#', line.length);
         if (!matcher_find(lexicon.matcher, cue->regex,
                           comment ? span_between(line.start, comment) : line))

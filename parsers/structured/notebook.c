@@ -1,17 +1,10 @@
-/* Gathers the whole notebook, since its outputs lie inside one JSON value. */
-#include "parsers/structured/notebook.h"
-
+/* Reads the outputs saved in a Jupyter notebook as the text that the cells printed. */
 #include "parsers/base/error.h"
-#include "parsers/base/limits.h"
 #include "parsers/io/text.h"
 #include "parsers/structured/code_settings.h"
-
-#include <jansson.h>
-
-typedef struct {
-    const Intake *intake;
-    GString *json;
-} Notebook;
+#include "parsers/structured/readers.h"
+#include "parsers/structured/whole.h"
+#include "parsers/text/json.h"
 
 static bool sniff(Span head) {
     Span text = span_trim(head);
@@ -69,37 +62,6 @@ static void append_output(GString *out, const json_t *output) {
     g_string_append_c(out, '\n');
 }
 
-/* Python writes NaN, Infinity and -Infinity bare, which is no JSON. Each becomes a zero. */
-static void zero_bare_constants(GString *json) {
-    bool in_string = false;
-    for (gsize i = 0; i < json->len; i++) {
-        char *at = json->str + i;
-        if (in_string) {
-            in_string = *at != '"';
-            i += *at == '\\';
-        } else if (*at == '"') {
-            in_string = true;
-        } else if (*at == 'N' || *at == 'I') {
-            const char *word = *at == 'N' ? "NaN" : "Infinity";
-            if (strncmp(at, word, strlen(word)) == 0) {
-                memset(at, ' ', strlen(word));
-                *at = '0';
-            }
-        }
-    }
-}
-
-static json_t *parse(GString *notebook, GError **error) {
-    zero_bare_constants(notebook);
-    json_error_t problem;
-    json_t *root = json_loadb(notebook->str, notebook->len,
-                              JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &problem);
-    if (!root)
-        g_set_error(error, PARSE_ERROR, PARSE_ERROR_IO, "damaged notebook at line %d: %s",
-                    problem.line, problem.text);
-    return root;
-}
-
 static GString *code_of(const json_t *root) {
     GString *code = g_string_new(NULL);
     size_t i = 0;
@@ -126,24 +88,15 @@ static GString *outputs_of(const json_t *root) {
     return out;
 }
 
-static void *start(const Intake *intake) {
-    return g_memdup2(&(Notebook){intake, g_string_new(NULL)}, sizeof(Notebook));
-}
-
-static bool feed(void *state, Span bytes, GError **error) {
-    GString *json =
-        g_string_append_len(((Notebook *)state)->json, bytes.start, (gssize)bytes.length);
-    if (json->len > LIMIT_NOTEBOOK_BYTES)
-        g_set_error(error, PARSE_ERROR, PARSE_ERROR_LIMIT, "a notebook of more than %d MiB",
-                    LIMIT_NOTEBOOK_BYTES >> 20);
-    return json->len <= LIMIT_NOTEBOOK_BYTES;
-}
-
 static bool finish(void *state, GError **error) {
-    const Notebook *notebook = state;
-    json_auto_t *root = parse(notebook->json, error);
-    if (!root)
+    const Whole *notebook = state;
+    json_error_t problem;
+    json_auto_t *root = json_from_python(whole_text(notebook), &problem);
+    if (!root) {
+        g_set_error(error, PARSE_ERROR, PARSE_ERROR_IO, "damaged notebook at line %d: %s",
+                    problem.line, problem.text);
         return false;
+    }
     g_autoptr(GString) code = code_of(root);
     code_settings_note(notebook->intake->lexicon, (Span){code->str, code->len},
                        notebook->intake->source->facts);
@@ -151,16 +104,11 @@ static bool finish(void *state, GError **error) {
     return text_read(notebook->intake, (Span){outputs->str, outputs->len}, error);
 }
 
-static void notebook_free(void *state) {
-    g_string_free(((Notebook *)state)->json, TRUE);
-    g_free(state);
-}
-
 const Reader notebook_reader = {.name = "notebook",
                                 .title = "The saved outputs of a Jupyter notebook",
                                 .needs_text = true,
                                 .sniff = sniff,
-                                .feed = feed,
-                                .start = start,
+                                .feed = whole_feed,
+                                .start = whole_start,
                                 .finish = finish,
-                                .free = notebook_free};
+                                .free = whole_free};

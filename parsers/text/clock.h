@@ -44,3 +44,6 @@ double clock_from_unix(double value);
 
 /* Seconds from a time of day to the next moment at or after it when `clock` is read. */
 double clock_since(double time_of_day, double clock);
+
+/* Appends "2026-03-02 10:00:05.250 ", or without the milliseconds. An absurd clock is 1970. */
+void stamp_append(GString *text, double clock, bool with_milliseconds);

@@ -73,3 +73,12 @@ size_t span_split(Span line, char separator, Span *cells, size_t most) {
     }
     return count;
 }
+
+bool span_next_line(Span *text, Span *line) {
+    const char *end = text->length > 0 ? memchr(text->start, '\n', text->length) : NULL;
+    *line = end ? span_between(text->start, end) : *text;
+    line->length -= line->length > 0 && span_end(*line)[-1] == '\r';
+    bool had_any = text->length > 0;
+    *text = span_between(end ? end + 1 : span_end(*text), span_end(*text));
+    return had_any;
+}

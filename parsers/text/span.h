@@ -36,6 +36,9 @@ static inline bool is_letter(char c) {
 }
 
 Span span_trim(Span span);
+/* Takes the next line off the front, without its end. False once nothing is left. */
+bool span_next_line(Span *text, Span *line);
+
 bool span_is(Span span, const char *text);
 bool span_contains(Span span, const char *text);
 

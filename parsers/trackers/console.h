@@ -1,0 +1,39 @@
+/* A job's output as a tracker caught it: fragments, each with the time at which it was written. */
+#pragma once
+
+#include "parsers/text/span.h"
+
+/* A line, or a bar's frame. */
+typedef struct {
+    double clock; /* of the last write that added to it */
+    uint32_t offset, length;
+    char end; /* '\n', or '\r' if something was drawn over it */
+} Utterance;
+
+typedef struct {
+    GString *text;
+    GArray *utterances;
+    bool is_batched; /* its clocks are those of flushes, seconds after the writes */
+    struct {
+        GString *text;
+        double clock;
+        bool returned; /* a carriage return has come, which a line end may yet follow */
+    } open[2];         /* on each stream */
+} Console;
+
+Console *console_new(void);
+void console_free(Console *console);
+
+/* What comes after LIMIT_CONSOLE_BYTES is dropped. */
+void console_write(Console *console, bool stream, double clock, Span fragment);
+
+/* Ends the open lines, and puts all in the order of their clocks. */
+void console_close(Console *console);
+
+static inline const Utterance *console_at(const Console *console, guint i) {
+    return &g_array_index(console->utterances, Utterance, i);
+}
+
+static inline Span console_text(const Console *console, const Utterance *utterance) {
+    return (Span){console->text->str + utterance->offset, utterance->length};
+}
