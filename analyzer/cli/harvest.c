@@ -64,6 +64,24 @@ static void note_unusable(const Options *options, const GPtrArray *files, Harves
     }
 }
 
+/* Where only one file was worth opening, its own reason is the answer. */
+static void explain_empty_folder(const char *path, const GPtrArray *files, GError **error) {
+    const Found *opened = NULL;
+    guint count = 0;
+    for (guint i = 0; i < files->len; i++) {
+        const Found *file = files->pdata[i];
+        opened = file->was_opened ? file : opened;
+        count += file->was_opened;
+    }
+    if (count == 1 && opened->in_folder && opened->error->code == PARSE_ERROR_UNUSABLE) {
+        g_autofree char *reason = span_to_text(span_of(opened->error->message));
+        app_fail(error, "%s: %s", opened->path, reason);
+    } else if (count != 1 || opened->in_folder) {
+        app_fail(error, "%s: no training log or telemetry among %u files; name one to see why",
+                 path, files->len);
+    }
+}
+
 bool harvest_files(Harvest *harvest, Workspace *workspace, char **paths, GError **error) {
     g_autoptr(GPtrArray) files = discover(paths, workspace->knowledge->catalog);
     if (!check_outputs(workspace, files, error) ||
@@ -75,10 +93,8 @@ bool harvest_files(Harvest *harvest, Workspace *workspace, char **paths, GError 
     note_unusable(workspace->options, files, harvest);
     if (harvest->ids->len > before)
         return true;
-    if (json_array_size(harvest->skipped) < files->len || files->len == 0) {
-        app_fail(error, "%s: no training log or telemetry among %u files; name one to see why",
-                 paths[0], files->len);
-    }
+    if (json_array_size(harvest->skipped) < files->len || files->len == 0)
+        explain_empty_folder(paths[0], files, error);
     return false;
 }
 

@@ -6,6 +6,7 @@ enum {
     CHANCE_MINORITY = 3 /* lines beside fewer than one spike in so many may be there by chance */
 };
 
+static const double NOTABLE_SHARE = 0.15;
 static const double DISTINCTLY_LARGER = 1.5; /* than the other spikes: then it is no chance */
 
 /* A pause far longer than the others holds more than the work announced. */
@@ -64,6 +65,14 @@ static bool explains(const SpikeSet *announced, const Ledger *ledger, uint8_t he
            spike_set_usual_size(announced) > DISTINCTLY_LARGER * spike_set_usual_size(&all);
 }
 
+/* An evaluation between epochs needs no note, unless it takes much of the run. */
+static bool is_routine(const SpikeSet *evaluations) {
+    const Series *series = evaluations->series;
+    return series->at[spike_set_middle(evaluations)->index].flags & STARTS_EPOCH &&
+           spike_set_usual_size(evaluations) * spike_set_count(evaluations) <
+               NOTABLE_SHARE * intervals_total_seconds(series->timeline->steps);
+}
+
 static void claim_announced(const Series *series, Ledger *ledger, uint8_t heard, const char *name) {
     g_auto(SpikeSet) announced = spike_set_unclaimed(series, ledger, heard);
     if (!explains(&announced, ledger, heard))
@@ -71,9 +80,9 @@ static void claim_announced(const Series *series, Ledger *ledger, uint8_t heard,
     Rhythm rhythm = spike_set_rhythm(&announced);
     bool regular = rhythm.hits >= 1 && rhythm.hits >= LEAST_HIT_RATE * rhythm.trials;
     bool evaluates = heard == HEARD_EVALUATION;
-    bool between_epochs = series->at[spike_set_middle(&announced)->index].flags & STARTS_EPOCH;
-    Pattern *pattern =
-        regular && !(evaluates && between_epochs) ? spike_set_describe(&announced, rhythm) : NULL;
+    Pattern *pattern = regular && !(evaluates && is_routine(&announced))
+                           ? spike_set_describe(&announced, rhythm)
+                           : NULL;
     if (!pattern && !evaluates)
         return; /* an irregular save is left to be a stall */
     if (pattern)

@@ -49,13 +49,17 @@ Pattern *detect_gpu_unused(const Inquiry *inquiry) {
             memory = fmax(memory, entity_value(card, GPU_MEMORY_USED, i));
         }
     }
-    if (mean_of(util) != 0 || memory < LEAST_CONTEXT_MIB || memory > LEAST_MODEL_MIB ||
-        run_has_steps(inquiry->run))
+    bool holds_no_model =
+        mean_of(util) == 0 && memory >= LEAST_CONTEXT_MIB && memory <= LEAST_MODEL_MIB;
+    bool barely_works =
+        mean_of(util) > 0 && entities_first(entities, ENTITY_PROCESS); /* so a job ran */
+    if (!(holds_no_model || barely_works) || run_has_steps(inquiry->run))
         return NULL;
     Pattern *pattern = inquiry_add(inquiry, PATTERN_GPU_IDLE, 1, NULL, inquiry->throughout);
     pattern->figures.gpu_idle = 1;
-    pattern->figures.util = 0;
-    pattern->figures.memory = memory;
+    pattern->figures.util = mean_of(util);
+    pattern->figures.steadily_low = barely_works;
+    pattern->figures.memory = holds_no_model ? memory : NAN;
     pattern->figures.count = util.weight;
     return pattern;
 }

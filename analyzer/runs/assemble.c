@@ -4,6 +4,10 @@
 #include "analyzer/runs/hosts.h"
 #include "parsers/model/values.h"
 
+enum {
+    SHORT_ID = 8 /* digits, by which MLflow shows a run that has no name */
+};
+
 /* By the rank's own timer where it has one: every rank's clock runs at the slowest one's pace. */
 static void add_rank(GArray *ranks, const Timeline *timeline, const char *path) {
     Mean seconds = {0};
@@ -82,6 +86,8 @@ static Run *start_run(const Found *first, int workers) {
     g_autofree char *name = first->source->name ? g_strdup(first->source->name)
                             : first->parts      ? g_path_get_basename(first->origin)
                                                 : path_stem(first->path);
+    if (first->parts && strspn(name, "0123456789abcdef") == 4 * SHORT_ID)
+        name[SHORT_ID] = '\0';
     g_autofree char *count = g_strdup_printf("%d", workers);
     Run *run = run_new(name);
     run->transcript = g_steal_pointer(&first->source->transcript);

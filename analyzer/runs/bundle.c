@@ -1,52 +1,20 @@
 /* First finds each run's folder from the files that mark one, then gives every file its part. */
 #include "analyzer/runs/bundle.h"
 
+#include "analyzer/runs/event_folders.h"
 #include "analyzer/runs/names.h"
 #include "parsers/trackers/mlflow_db.h"
 #include "parsers/trackers/readers.h"
 
-#define EVENTS "tfevents."
 #define METRICS "metrics/"
 
 typedef struct {
     GPtrArray *files;
     const Catalog *catalog;
     GHashTable *runs;    /* Found by folder */
-    GHashTable *writers; /* "folder/HOST.PID", for each event file */
+    GHashTable *writers; /* of event files */
     GHashTable *origins; /* of all the files */
 } Bundling;
-
-static bool holds_events(const char *path) {
-    return strstr(name_of(path), EVENTS) && !g_str_has_suffix(path, ".csv");
-}
-
-/* "HOST.PID" of events.out.tfevents.SECONDS.HOST.PID.N; older names end at the host. */
-static char *writer_in(const char *folder, const char *path) {
-    const char *writer = strstr(name_of(path), EVENTS) + strlen(EVENTS);
-    writer += strspn(writer, "0123456789");
-    const char *serial = strrchr(writer, '.');
-    bool is_serial = serial && serial > writer && is_digit(serial[1]);
-    return g_strdup_printf("%s/%.*s", folder, (int)(is_serial ? serial - writer : G_MAXINT),
-                           writer);
-}
-
-/* Keras splits training from validation, and add_scalars gives each series a folder. */
-static char *folder_of_events(const Bundling *bundling, const char *origin) {
-    char *folder = g_path_get_dirname(origin);
-    g_autofree char *above = g_path_get_dirname(folder);
-    g_autofree char *higher = g_path_get_dirname(above);
-    const char *const candidates[] = {higher, above};
-    for (size_t c = 0; c < G_N_ELEMENTS(candidates); c++) {
-        g_autofree char *writer = writer_in(candidates[c], origin);
-        if (g_hash_table_contains(bundling->writers, writer) ||
-            (candidates[c] == above &&
-             catalog_lists(bundling->catalog, LIST_PHASE_FOLDERS, span_of(name_of(folder))))) {
-            g_free(folder);
-            return g_strdup(candidates[c]);
-        }
-    }
-    return folder;
-}
 
 /* The folder of the MLflow run that this is a metric of; else NULL. */
 static char *folder_of_metric(const Bundling *bundling, const char *origin) {
@@ -94,25 +62,26 @@ static void take(Found *run, Found *file, const char *name, const Reader *reader
 
 static void take_if_it_marks_a_run(Bundling *bundling, Found *file) {
     const char *name = name_of(file->origin);
-    const Reader *reader =
-        holds_events(name)                 ? &tensorboard_reader
-        : g_str_has_suffix(name, ".wandb") ? &wandb_reader
-        : g_str_equal(name, "wandb-history.jsonl") || g_str_equal(name, "wandb-events.jsonl")
-            ? &wandb_lines_reader
-            : &mlflow_metric_reader;
-    g_autofree char *folder = reader == &tensorboard_reader
-                                  ? folder_of_events(bundling, file->origin)
-                              : reader == &wandb_lines_reader ? g_path_get_dirname(file->origin)
-                              : reader == &wandb_reader       ? NULL
-                                                        : folder_of_metric(bundling, file->origin);
-    g_autofree char *own_folder = g_path_get_dirname(file->origin);
-    if (reader == &wandb_reader && strstr(name_of(own_folder), "run-"))
-        folder = g_steal_pointer(&own_folder);
-    if (!folder)
-        return;
-    const char *within = file->origin + strlen(folder) + 1;
-    take(run_at(bundling, folder, file), file,
-         within + (reader == &mlflow_metric_reader ? strlen(METRICS) : 0), reader);
+    g_autofree char *folder = g_path_get_dirname(file->origin);
+    const Reader *reader = NULL;
+    if (name_is_of_events(name)) {
+        reader = &tensorboard_reader;
+        g_free(folder);
+        folder = event_folder_of(bundling->writers, bundling->catalog, file->origin);
+    } else if (g_str_has_suffix(name, ".wandb") && strstr(name_of(folder), "run-")) {
+        reader = &wandb_reader;
+    } else if (g_str_equal(name, "wandb-history.jsonl") ||
+               g_str_equal(name, "wandb-events.jsonl")) {
+        reader = &wandb_lines_reader;
+    } else {
+        g_free(folder);
+        folder = folder_of_metric(bundling, file->origin);
+        reader = folder ? &mlflow_metric_reader : NULL;
+        name = folder ? file->origin + strlen(folder) + strlen("/" METRICS) : name;
+    }
+    if (reader)
+        take(run_at(bundling, folder, file), file,
+             reader == &tensorboard_reader ? file->origin + strlen(folder) + 1 : name, reader);
 }
 
 static const Reader *first_reader(const Found *run) {
@@ -175,11 +144,9 @@ void bundle_tracker_runs(GPtrArray *files, const Catalog *catalog) {
     guint count = files->len;
     for (guint i = 0; i < count; i++) {
         Found *file = files->pdata[i];
-        g_autofree char *folder =
-            holds_events(file->origin) ? g_path_get_dirname(file->origin) : NULL;
         g_hash_table_add(origins, file->origin);
-        if (folder)
-            g_hash_table_add(writers, writer_in(folder, file->origin));
+        if (name_is_of_events(file->origin))
+            event_folders_note(writers, file->origin);
     }
     for (guint i = 0; i < count; i++) {
         if (!((Found *)files->pdata[i])->error)

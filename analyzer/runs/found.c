@@ -44,7 +44,12 @@ static Outline outline_of(const Source *source) {
         return (Outline){FILE_TELEMETRY, entities_span(source->entities),
                          .tracker = source->tracker};
     const Interval *first = &g_array_index(timeline->steps, Interval, 0);
-    double seconds = intervals_total_seconds(timeline->steps);
+    double seconds = 0;
+    for (const Interval *at = first; at < first + timeline->steps->len; at++) {
+        bool follows = at > first && !(at->flags & STARTS_ATTEMPT); /* a sample stands for a gap */
+        seconds +=
+            at->seconds * (follows ? fmax(((double)at->step - at[-1].step) / at->steps, 1) : 1);
+    }
     for (guint i = 0; i < timeline->evaluations->len; i++) {
         const Interval *evaluation = &g_array_index(timeline->evaluations, Interval, i);
         seconds += evaluation->flags & NESTED ? 0 : evaluation->seconds;
@@ -61,6 +66,7 @@ static Outline outline_of(const Source *source) {
 
 void found_read(Found *found, const ReadOptions *options, bool identifies) {
     Identity *identity = identifies ? &found->identity : NULL;
+    found->was_opened = true;
     found->source = found->parts ? source_read_parts(found->parts, options, identity, &found->error)
                     : found->key ? source_read_mlflow(found->file, found->key, options,
                                                       &found->identity, &found->error)

@@ -34,7 +34,8 @@ typedef struct {
     int64_t bytes; /* on the disk */
     uint64_t device, inode;
     Identity identity; /* only for a lasting store */
-    bool recalled;     /* the store knew the outline */
+    bool was_opened;
+    bool recalled; /* the store knew the outline */
     Outline outline;
     Source *source; /* what was read, until a run takes it */
     GError *error;  /* why it cannot be used */

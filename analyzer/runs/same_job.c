@@ -65,16 +65,17 @@ static bool times_job_better(const Outline *a, const Outline *b) {
 
 /* The one file of that tracker, or the one plain log, that may be of the same job; else NULL. */
 static Found *only_twin(const GPtrArray *files, const Found *file, Tracker tracker) {
-    Found *twin = NULL;
+    Found *twin[2] = {0}; /* without a clock, and with one */
+    guint count[2] = {0};
     for (guint i = 0; i < files->len; i++) {
         Found *other = files->pdata[i];
-        if (other->outline.tracker != tracker || !are_of_one_job(file, other))
-            continue;
-        if (twin)
-            return NULL;
-        twin = other;
+        bool has_clock = other->outline.clock.kind != CLOCK_NONE;
+        if (other->outline.tracker == tracker && are_of_one_job(file, other)) {
+            twin[has_clock] = other;
+            count[has_clock]++;
+        }
     }
-    return twin;
+    return count[count[true] > 0] == 1 ? twin[count[true] > 0] : NULL;
 }
 
 /* Jobs that ran side by side look alike, so a match must be the only one both ways. */

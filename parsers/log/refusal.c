@@ -64,8 +64,12 @@ static char *advise_on_counted_lines(const Survey *survey) {
         Counters counters = ways[counters_propose(survey->lexicon, stream, ways) - 1];
         if (counters.unit == UNIT_LINE || !(counters.named || stream->learns))
             continue;
+        if (stream->heading)
+            return g_strdup(
+                "a table with no clock, as Lightning's metrics.csv is: none of its columns "
+                "is a time. Give the console log, or TensorBoard's or W&B's folder");
         g_autofree char *line = span_to_text(span_head(span_trim(stream->example), QUOTED_BYTES));
-        bool can_match = !stream->heading && has_unknown_number(survey->lexicon, stream);
+        bool can_match = has_unknown_number(survey->lexicon, stream);
         g_autofree char *pattern = can_match ? suggest_pattern(&counters) : g_strdup("Stamp");
         return g_strdup_printf("no step times or timestamps found in lines such as \"%s\". %s the "
                                "next run's lines, with 2>&1 to keep any progress bar: %s",

@@ -114,23 +114,30 @@ static Card card_of(const Board *board, int index) {
     return card;
 }
 
-/* The best sign that any card shows decides: a mark, else memory that fills, else any work. Only
- * one of a job's cards may be marked, so those that work as it does count too. */
+static bool are_alike(double a, double b) {
+    return fabs(log(a / b)) < log(ALIKE);
+}
+
+/* The best sign that any card shows decides: a mark, else memory that fills, else any work. A sign
+ * may show on only one of a job's cards, so those that work as it does count too. */
 static bool is_the_runs(const Card *card, const Card *cards, int count) {
     bool any_marked = false;
     bool any_loads = false;
     bool any_works = false;
+    bool like_marked = card->is_marked;
+    bool like_loading = false;
     for (const Card *other = cards; other < cards + count; other++) {
-        if (other->is_marked && fabs(log(card->memory / other->memory)) < log(ALIKE) &&
-            fabs(log(card->util / other->util)) < log(ALIKE))
-            return true;
+        bool loads = other->loads && other->util > IDLE_PERCENT;
         any_marked |= other->is_marked;
-        any_loads |= other->loads && other->util > IDLE_PERCENT;
+        any_loads |= loads;
         any_works |= other->util > IDLE_PERCENT;
+        like_marked |= other->is_marked && are_alike(card->util, other->util) &&
+                       are_alike(card->memory, other->memory);
+        like_loading |= loads && are_alike(card->util, other->util);
     }
-    if (any_marked)
-        return card->is_marked;
-    return (card->util > IDLE_PERCENT || !any_works) && (card->loads || !any_loads);
+    return any_marked  ? like_marked
+           : any_loads ? like_loading
+                       : card->util > IDLE_PERCENT || !any_works;
 }
 
 void gauges_to_entities(const Board *board, GPtrArray *entities) {

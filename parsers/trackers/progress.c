@@ -61,15 +61,26 @@ static void gather_ticks(Study *study) {
     }
 }
 
-/* Of each burst, only the last value's clock says when its step was done. */
-static void thin_bursts(Progress *progress) {
+/* Keeps the last of each run of ticks in which the field rises by no more than `still`. */
+static void keep_last_of_each(Progress *progress, size_t field, double still) {
     guint kept = 0;
     for (guint i = 0; i < progress->ticks->len; i++) {
         const Tick *tick = progress_tick(progress, i);
-        if (i + 1 == progress->ticks->len || tick[1].clock - tick->clock > 10 * IN_BULK)
+        if (i + 1 == progress->ticks->len || fabs(G_STRUCT_MEMBER(double, tick + 1, field) -
+                                                  G_STRUCT_MEMBER(double, tick, field)) > still)
             *progress_tick(progress, kept++) = *tick;
     }
     g_array_set_size(progress->ticks, kept);
+}
+
+/* Whether a step that mostly stands still moves by more than one when it does. */
+static bool leaps(const Progress *progress) {
+    g_autoptr(GArray) moves = values_new();
+    for (guint i = 1; i < progress->ticks->len; i++) {
+        double move = progress_tick(progress, i)->step - progress_tick(progress, i - 1)->step;
+        values_add(moves, move > 0 ? move : NAN);
+    }
+    return quantile_of(moves, 0.5) > 1;
 }
 
 static void number_ticks(Progress *progress) {
@@ -113,7 +124,7 @@ static guint most_evaluations(const Study *study) {
 static void tell_steps_from_epochs(const Study *study, bool has_epochs) {
     Progress *progress = study->progress;
     guint count = progress->ticks->len;
-    guint evaluations = most_evaluations(study);
+    guint evaluations = progress->evaluations;
     bool named_for_steps = curve_says(study->lexicon, progress->curve, WORD_OF_STEP_TAG);
     if (has_epochs || named_for_steps) {
         bool keeps_step = usual_change(progress, offsetof(Tick, epoch)) >= 1;
@@ -163,12 +174,15 @@ Progress progress_find(const Board *board, Lexicon lexicon, const GArray *facts)
     Progress progress = {.curve = curves_choose_training(board, lexicon),
                          .ticks = g_array_new(FALSE, FALSE, sizeof(Tick))};
     Study study = {board, lexicon, &progress, false};
+    progress.evaluations = most_evaluations(&study);
     if (progress.curve)
         gather_ticks(&study);
     bool in_whole_seconds =
         progress.ticks->len > 0 && fmod(progress_tick(&progress, 0)->clock, 1) == 0;
     if (!in_whole_seconds && usual_change(&progress, offsetof(Tick, clock)) < IN_BULK / 2)
-        thin_bursts(&progress);
+        keep_last_of_each(&progress, offsetof(Tick, clock), 10 * IN_BULK);
+    if (usual_change(&progress, offsetof(Tick, step)) == 0 && leaps(&progress))
+        keep_last_of_each(&progress, offsetof(Tick, step), 0); /* an evaluation's batches */
     if (progress.ticks->len < 2)
         progress.curve = NULL;
     else
@@ -181,8 +195,10 @@ void progress_clear(Progress *progress) {
 }
 
 bool progress_is_judged_by(const Progress *progress, Lexicon lexicon, const Curve *curve) {
-    bool is_rare_score =
-        curve->kind == CURVE_SCALAR && curve->points->len * RARER <= progress->ticks->len &&
-        curve_says(lexicon, curve, WORD_SCORE_TAG) && !curve_says(lexicon, curve, WORD_TRAIN);
-    return curve != progress->curve && (is_rare_score || curve_evaluates(lexicon, curve));
+    guint count = curve->points->len;
+    bool is_rare = curve->kind == CURVE_SCALAR && count * RARER <= progress->ticks->len &&
+                   !curve_says(lexicon, curve, WORD_TRAIN);
+    return curve != progress->curve && (curve_evaluates(lexicon, curve) ||
+                                        (is_rare && (count == progress->evaluations ||
+                                                     curve_says(lexicon, curve, WORD_SCORE_TAG))));
 }

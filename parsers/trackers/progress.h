@@ -13,6 +13,7 @@ typedef struct {
     const Curve *curve; /* NULL if none has two points in time */
     GArray *ticks;
     Unit unit;
+    guint evaluations; /* by the longest curve that is named for them */
     const char *guess; /* static: what was assumed; NULL if the run itself shows it */
 } Progress;
 

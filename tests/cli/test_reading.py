@@ -122,7 +122,7 @@ def test_a_users_format_page():
     (b"", "empty"),
     (bytes(range(256)) * 40, "binary"),
     (b"Dear diary,\nnothing ran today.\n", "no step times"),
-    (b"\x18\0\0\0\0\0\0\0abcd\x09\0\0\0\0\0\0\0\0\x1a\x0dbrain.Event:2", "as CSV"),
+    (b"\x18\0\0\0\0\0\0\0abcd\x09\0\0\0\0\0\0\0\0\x1a\x0dbrain.Event:2", "damaged at byte 0"),
     (b"0, 107.73, 55, 2625, 2\n" * 9, "nvidia-smi --query-gpu"),
     (b"Downloading: 100%|##| 44M/44M [00:04<00:00, 11.0MB/s]\n", "--bar"),
     (b"".join(b"2026-03-14 10:00:%02d GET /page/%d 200\n" % (i, i) for i in range(50)), "no step"),

@@ -4,7 +4,7 @@ set -eu
 build=$1
 seconds=$2
 shift 2
-[ $# -gt 0 ] || set -- bars lines encodings gpu disk page template
+[ $# -gt 0 ] || set -- bars lines encodings gpu disk events wandb mlflow tracker-text page template
 
 seeds() {
     case $1 in
@@ -13,6 +13,10 @@ seeds() {
     encodings) ls tests/data/encodings/* ;;
     gpu) ls tests/data/gpu/* ;;
     disk) ls tests/data/disk/* ;;
+    events) find tests/data/trackers samples -name '*tfevents*' ;;
+    wandb) ls tests/data/trackers/*.wandb ;;
+    mlflow) ls tests/data/trackers/metric.txt ;;
+    tracker-text) ls tests/data/trackers/seed-* ;;
     page) ls parsers/formats/*.md rules/pages/*.md ;;
     template) ls templates/* ;;
     esac
