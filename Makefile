@@ -18,6 +18,9 @@ ALL_CFLAGS = -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -ffp-contract=off $(INCLU
 LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
 
 SOURCES := $(sort $(wildcard parsers/*.c parsers/*/*.c rules/*.c analyzer/*.c analyzer/*/*.c))
+ifneq ($(shell uname -s),Linux)
+SOURCES := $(filter-out analyzer/record/%,$(SOURCES))
+endif
 ASSETS := $(sort $(wildcard parsers/formats/*.md rules/pages/*.md templates/* \
 	analyzer/*/*.sql analyzer/*/sql/*.sql analyzer/*/*.md) analyzer/cli/help.txt)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o

@@ -13,23 +13,18 @@
 
 const Reader *const *source_readers(void) {
     /* Of each sort, the more particular come first. */
-    static const Reader *const readers[] = {&tensorboard_reader,
-                                            &wandb_reader,
+    static const Reader *const readers[] = {&tensorboard_reader,   &wandb_reader,
                                             &mlflow_metric_reader,
 
-                                            &notebook_reader,
-                                            &trainer_state_reader,
-                                            &wandb_lines_reader,
-                                            &wandb_export_reader,
+                                            &notebook_reader,      &trainer_state_reader,
+                                            &wandb_lines_reader,   &wandb_export_reader,
                                             &text_reader,
 
-                                            &smi_dmon_reader,
-                                            &iotop_reader,
-                                            &iostat_reader,
-                                            &smi_table_reader,
-                                            &smi_csv_reader,
-                                            &log_reader,
-                                            NULL};
+                                            &recording_reader,     &stacks_reader,
+                                            &top_reader,           &smi_dmon_reader,
+                                            &iotop_reader,         &iostat_reader,
+                                            &smi_table_reader,     &smi_csv_reader,
+                                            &log_reader,           NULL};
     return readers;
 }
 

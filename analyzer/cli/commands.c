@@ -1,9 +1,11 @@
 /* The table of commands, and the checks that the options suit the one that was asked for. */
 #include "analyzer/cli/commands.h"
 
+#include <math.h>
+
 static const Command *const NAMED_COMMANDS[] = {
-    &COMPARE_COMMAND, &HISTORY_COMMAND,   &REPORT_COMMAND, &SQL_COMMAND,
-    &MERGE_COMMAND,   &REANALYSE_COMMAND, &RULES_COMMAND,  &FORMATS_COMMAND,
+    &COMPARE_COMMAND,   &HISTORY_COMMAND, &REPORT_COMMAND,  &SQL_COMMAND,    &MERGE_COMMAND,
+    &REANALYSE_COMMAND, &RULES_COMMAND,   &FORMATS_COMMAND, &RECORD_COMMAND,
 };
 
 static const Command *command_named(const char *word) {
@@ -38,6 +40,10 @@ static bool check_options(const Command *command, const Options *options, GError
             error,
             "--name, --since, --until, --cause, --severity and --sort belong to stallscan history");
     }
+    if (!command->records && (options->into || !isnan(options->every) ||
+                              !isnan(options->duration) || options->pid || options->stacks))
+        return app_fail(error,
+                        "--into, --every, --stacks, --pid and --for belong to stallscan record");
     return check_choice("format", options->format,
                         command->prints_table ? "md, table, csv, json"
                                               : "md, html, xlsx, json, csv",

@@ -1,6 +1,7 @@
 /* Parses the command line with GLib, and suggests a spelling for an unknown option. */
 #include "analyzer/cli/options.h"
 
+#include <math.h>
 #include <string.h>
 
 /* How far an unknown option may be from a known one for that to be suggested. */
@@ -50,8 +51,23 @@ static bool check_spelling(const GOptionEntry *entries, char **argv, GError **er
     return true;
 }
 
+/* GLib does not know "-j4". What follows "--" is not ours to change. */
+static GStrv part_joined_counts(int argc, char **argv) {
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    bool is_ours = true;
+    for (int i = 0; i < argc; i++) {
+        is_ours &= !g_str_equal(argv[i], "--");
+        bool joined = is_ours && g_str_has_prefix(argv[i], "-j") && g_ascii_isdigit(argv[i][2]);
+        if (joined)
+            g_strv_builder_add(words, "-j");
+        g_strv_builder_add(words, argv[i] + (joined ? 2 : 0));
+    }
+    return g_strv_builder_end(words);
+}
+
 bool options_parse(Options *options, int argc, char **argv, GError **error) {
-    *options = (Options){.workers = -1, .threads = (int)g_get_num_processors()};
+    *options = (Options){
+        .workers = -1, .every = NAN, .duration = NAN, .threads = (int)g_get_num_processors()};
     /* As file names, GLib leaves the values' bytes alone whatever the locale. */
 #define TEXT(name, letter, field)                                                                  \
     { name, letter, 0, G_OPTION_ARG_FILENAME, &options->field, NULL, NULL }
@@ -85,20 +101,18 @@ bool options_parse(Options *options, int argc, char **argv, GError **error) {
         TEXT("cause", 0, cause),
         TEXT("severity", 0, severity),
         TEXT("sort", 0, sort),
+        TEXT("into", 0, into),
+        {"every", 0, 0, G_OPTION_ARG_DOUBLE, &options->every, NULL, NULL},
+        {"for", 0, 0, G_OPTION_ARG_DOUBLE, &options->duration, NULL, NULL},
+        COUNT("pid", 0, pid),
+        FLAG("stacks", 0, stacks),
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->operands, NULL, NULL},
         {0},
     };
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_help_enabled(context, FALSE);
     g_option_context_add_main_entries(context, entries, NULL);
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    for (int i = 0; i < argc; i++) { /* GLib does not know "-j4" */
-        bool joined = g_str_has_prefix(argv[i], "-j") && g_ascii_isdigit(argv[i][2]);
-        if (joined)
-            g_strv_builder_add(words, "-j");
-        g_strv_builder_add(words, argv[i] + (joined ? 2 : 0));
-    }
-    g_auto(GStrv) arguments = g_strv_builder_end(words);
+    g_auto(GStrv) arguments = part_joined_counts(argc, argv);
     if (!check_spelling(entries, arguments, error) ||
         !g_option_context_parse_strv(context, &arguments, error))
         return false;
@@ -110,7 +124,7 @@ void options_clear(Options *options) {
     char *strings[] = {options->format,   options->db,    options->bar,       options->pattern,
                        options->formats,  options->rules, options->templates, options->fail_on,
                        options->name,     options->since, options->until,     options->cause,
-                       options->severity, options->sort};
+                       options->severity, options->sort,  options->into};
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
         g_free(strings[i]);
     g_strfreev(options->operands);

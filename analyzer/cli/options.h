@@ -9,8 +9,11 @@ typedef struct {
     GStrv outputs;
     char *format, *db, *bar, *pattern, *formats, *rules, *templates, *fail_on;
     char *name, *since, *until, *cause, *severity, *sort; /* history; `pattern` filters there too */
-    int workers, steps_per_epoch, threads;
-    gboolean one_run, full, brief, no_redact, quiet, help, version;
+    char *into;
+    double every, duration; /* seconds; NAN where not given */
+    int workers, steps_per_epoch, threads, pid;
+    gboolean one_run, full, brief, no_redact, quiet, stacks, help, version;
+    bool bare; /* no option sets it: the report has no footer */
 } Options;
 
 bool options_parse(Options *options, int argc, char **argv, GError **error);

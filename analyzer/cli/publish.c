@@ -14,7 +14,8 @@ Status publish_report(const Workspace *workspace, const Harvest *harvest, Report
                              kind == BEFORE_AND_AFTER,
                              options->full,
                              !options->no_redact,
-                             options->brief};
+                             options->brief,
+                             options->bare};
     g_autoptr(Report) report = report_new(&request);
     if (!outputs_write(workspace->outputs, report, error) || harvest->read_failed)
         return STATUS_FAILED;

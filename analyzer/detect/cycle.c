@@ -76,7 +76,7 @@ static Beat *beats_of(const Series *series, guint from, guint count) {
 static void lay_out(Beat *beats, const Interval *at, guint count, Axis axis) {
     for (guint b = 0; b < count; b++) {
         beats[b].last = (axis.by_epoch ? at[b].epoch_step : at[b].step) / axis.unit;
-        beats[b].steps = MAX((at[b].steps + axis.unit / 2) / axis.unit, 1);
+        beats[b].steps = (int)MAX(((int64_t)at[b].steps + axis.unit / 2) / axis.unit, 1);
     }
 }
 

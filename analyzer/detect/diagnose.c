@@ -85,6 +85,12 @@ static int costliest_first(gconstpointer left, gconstpointer right) {
     return (shares[0] < shares[1]) - (shares[0] > shares[1]);
 }
 
+/* How busy the CPUs are says nothing without how long the job waits for them. */
+static double telling_samples(const Figures *summary) {
+    return summary->gpu_samples + summary->io_samples +
+           (isnan(summary->cpu_wait) ? 0 : summary->host_samples);
+}
+
 Diagnosis *diagnose(const Run *run) {
     Diagnosis *diagnosis = g_new0(Diagnosis, 1);
     diagnosis->summary = figures_unknown();
@@ -113,9 +119,8 @@ Diagnosis *diagnose(const Run *run) {
     }
     detect_hardware(run, diagnosis->patterns, work_share, &diagnosis->summary);
     setting_note(run, diagnosis);
-    diagnosis->is_enough =
-        series ? series->count >= FEW_INTERVALS && !diagnosis->summary.doubt
-               : diagnosis->summary.gpu_samples + diagnosis->summary.io_samples >= FEW_INTERVALS;
+    diagnosis->is_enough = series ? series->count >= FEW_INTERVALS && !diagnosis->summary.doubt
+                                  : telling_samples(&diagnosis->summary) >= FEW_INTERVALS;
     g_ptr_array_sort(diagnosis->patterns, costliest_first);
     diagnosis->charts =
         charts_make(run, series, diagnosis->patterns, diagnosis->summary.wall_seconds);

@@ -52,7 +52,7 @@ Pattern *detect_gpu_unused(const Inquiry *inquiry) {
     bool holds_no_model =
         mean_of(util) == 0 && memory >= LEAST_CONTEXT_MIB && memory <= LEAST_MODEL_MIB;
     bool barely_works =
-        mean_of(util) > 0 && entities_first(entities, ENTITY_PROCESS); /* so a job ran */
+        mean_of(util) > 0 && entities_first(entities, ENTITY_JOB); /* so a job ran */
     if (!(holds_no_model || barely_works) || run_has_steps(inquiry->run))
         return NULL;
     Pattern *pattern = inquiry_add(inquiry, PATTERN_GPU_IDLE, 1, NULL, inquiry->throughout);

@@ -22,13 +22,14 @@ static void support(Inquiry *inquiry, Pattern *pattern, Explained *explained) {
     Figures *figures = &pattern->figures;
     bool gpus_aligned = entities_aligned(entities, ENTITY_GPU);
     bool lasts = pattern_is(pattern, TRAIT_LASTING);
+    /* A starved loader works, and waits for its disk, between the spikes too. */
+    const GArray *slow = pattern->kind == PATTERN_PERIODIC ? inquiry->throughout : pattern->slow;
     if (inquiry->gpu)
         evidence_from_gpu(figures, inquiry->gpu,
-                          gpus_aligned ? pattern->slow
+                          gpus_aligned ? slow
                           : lasts      ? NULL
                                        : inquiry->throughout);
-    evidence_from_storage(figures, entities, inquiry->disk_span,
-                          inquiry->disk_span ? pattern->slow : NULL);
+    evidence_from_storage(figures, entities, inquiry->disk_span, inquiry->disk_span ? slow : NULL);
     figures->aligned = gpus_aligned || (!inquiry->gpu && inquiry->disk_span);
     if (!(pattern->share >= SERIOUS_SHARE))
         return;
@@ -56,6 +57,16 @@ static void look_at_disk(const Inquiry *inquiry) {
     pattern->share = pattern->figures.disk_wait;
     if (!(pattern->share >= NOTE_SHARE))
         g_ptr_array_remove(inquiry->patterns, pattern);
+}
+
+/* What it finds accounts for as much of an idle GPU. */
+static void look_at_host(Inquiry *inquiry, Figures *summary) {
+    guint known = inquiry->patterns->len;
+    detect_host_memory(inquiry);
+    detect_cpu_bound(inquiry);
+    detect_in_stacks(inquiry, summary);
+    for (guint p = known; p < inquiry->patterns->len; p++)
+        inquiry->lost_share += fmax(((const Pattern *)inquiry->patterns->pdata[p])->share, 0);
 }
 
 static bool is_timed(const Entity *entity) {
@@ -107,6 +118,7 @@ void detect_hardware(const Run *run, GPtrArray *patterns, double work_share, Fig
                        .patterns = patterns,
                        .gpus = gpus,
                        .gpu = gpus_most_telling(gpus),
+                       .host = host_most_telling(run->entities, span),
                        .disk_span = entities_aligned(run->entities, ENTITY_STORAGE) ? &span : NULL,
                        .throughout = throughout,
                        .work_share = work_share};
@@ -114,8 +126,10 @@ void detect_hardware(const Run *run, GPtrArray *patterns, double work_share, Fig
     summarise(&inquiry, summary);
     for (guint p = 0; p < patterns->len; p++) {
         support(&inquiry, patterns->pdata[p], &explained);
-        evidence_from_host(patterns->pdata[p], run->entities, span);
+        evidence_from_host(patterns->pdata[p], &inquiry.host);
     }
+    summarise_host(&inquiry.host, summary);
+    look_at_host(&inquiry, summary);
     if (inquiry.gpu)
         look_at_gpus(&inquiry, &explained);
     else

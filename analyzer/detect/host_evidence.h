@@ -1,8 +1,9 @@
 /* What the host's telemetry shows while a pattern is at work, set against the rest of the run. */
 #pragma once
 
-#include "analyzer/detect/pattern.h"
-#include "parsers/model/tracks.h"
+#include "analyzer/detect/host.h"
 
-/* `span` is the log's. The entities that are not on its clock are left out. */
-void evidence_from_host(Pattern *pattern, const GPtrArray *entities, Window span);
+/* Samples that are not on the log's clock serve only a pattern that is at work throughout. */
+void evidence_from_host(Pattern *pattern, const Host *host);
+
+void summarise_host(const Host *host, Figures *summary);

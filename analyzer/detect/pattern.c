@@ -17,7 +17,11 @@ const PatternInfo PATTERN_TABLE[PATTERN_KINDS] = {
     [PATTERN_GPU_MEMORY] = {"gpu-memory", 0, "The GPU's memory is full, or climbs"},
     [PATTERN_DISK_WAIT] = {"disk-wait", 0, "Tasks wait for a disk"},
     [PATTERN_MESSAGE] = {"message", TRAIT_COSTLESS, "An error or warning in the log"},
-    [PATTERN_HOT_SPOT] = {"hot-spot", 0, "A sub-timer puts most of each step outside the model"},
+    [PATTERN_HOT_SPOT] = {"hot-spot", 0,
+                          "Sub-timers or stacks put much of each step outside the model"},
+    [PATTERN_CPU_BOUND] = {"cpu-bound", 0, "The job waits for its CPUs, or its workers never rest"},
+    [PATTERN_HOST_MEMORY] = {"host-memory", 0,
+                             "The job swaps, or its memory climbs towards the limit"},
 };
 
 const PatternInfo *pattern_named(const char *name) {
@@ -57,16 +61,20 @@ Pattern *patterns_find(const GPtrArray *patterns, PatternKind kind) {
     return NULL;
 }
 
-bool windows_hold(const GArray *windows, double clock) {
+bool windows_touch(const GArray *windows, Window stretch) {
     guint low = 0;
     for (guint high = windows->len; low < high;) {
         guint middle = low + (high - low) / 2;
-        if (g_array_index(windows, Window, middle).to < clock) {
+        if (g_array_index(windows, Window, middle).to < stretch.from) {
             low = middle + 1;
         } else {
             high = middle;
         }
     }
     return windows->len == 0 ||
-           (low < windows->len && g_array_index(windows, Window, low).from <= clock);
+           (low < windows->len && g_array_index(windows, Window, low).from <= stretch.to);
+}
+
+bool windows_hold(const GArray *windows, double clock) {
+    return windows_touch(windows, (Window){clock, clock});
 }

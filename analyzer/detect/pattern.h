@@ -22,6 +22,8 @@ typedef enum {
     PATTERN_DISK_WAIT,
     PATTERN_MESSAGE,
     PATTERN_HOT_SPOT,
+    PATTERN_CPU_BOUND,
+    PATTERN_HOST_MEMORY,
     PATTERN_KINDS
 } PatternKind;
 
@@ -49,6 +51,9 @@ typedef struct {
 
 /* Whether the clock lies in one of them, which are in order. None stands for the whole run. */
 bool windows_hold(const GArray *windows, double clock);
+
+/* Whether any of them overlaps the stretch. */
+bool windows_touch(const GArray *windows, Window stretch);
 
 typedef struct {
     PatternKind kind;

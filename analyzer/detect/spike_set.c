@@ -10,7 +10,8 @@ static const double LOG_ODDS_NEEDED = -11.5;  /* one in 100,000 */
 static const double LOG_ODDS_IF_STARK = -5.3; /* one in 200: few healthy runs have such spikes */
 static const double STARK_DEVIATIONS = 12;    /* even heavy tails pass this once in 1,000 */
 static const double STARK_RATIO = 1.5;        /* where the noise is next to none */
-static const double ALIKE = 2;                /* one job done again takes about as long */
+static const double APART = 3; /* seconds between spikes, which leave a sample between them */
+static const double ALIKE = 2; /* one job done again takes about as long */
 
 SpikeSet spike_set_empty(const Series *series) {
     return (SpikeSet){series, g_array_new(FALSE, FALSE, sizeof(guint))};
@@ -158,5 +159,8 @@ Pattern *spike_set_describe(const SpikeSet *set, Rhythm rhythm) {
     figures->slow_pace = figures->healthy_pace + spike_set_usual_size(set);
     figures->data_share = spike_set_data_share(set);
     figures->tentative = rhythm.hits + 1 < SURE_HITS;
+    for (guint m = 0; rhythm.period * figures->healthy_pace >= APART && m < spike_set_count(set);
+         m++)
+        series_note_slow(series, pattern, spike_set_at(set, m)->index);
     return pattern;
 }

@@ -13,10 +13,10 @@ _stallscan() {
         if [[ $current == -* ]]; then
             words='--format --output --db --workers --one-run --bar --steps-per-epoch --pattern
                 --formats --rules --templates --fail-on --brief --full --no-redact --jobs
-                --quiet --help
+                --quiet --help --into --every --stacks --pid --for
                 --version --name --since --until --cause --severity --sort'
         elif [[ $COMP_CWORD == 1 ]] && ! compgen -f -- "$current" >/dev/null; then
-            words='compare history report sql merge reanalyse rules formats'
+            words='record compare history report sql merge reanalyse rules formats'
         fi
         ;;
     esac

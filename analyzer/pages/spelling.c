@@ -3,6 +3,7 @@
 
 #include "analyzer/base/app.h"
 #include "analyzer/detect/figures.h"
+#include "parsers/telemetry/recording.h"
 #include "rules/mustache.h"
 
 /* A text that is being checked. */
@@ -30,6 +31,7 @@ static void add_figures(GHashTable *known, FigureOwner owners) {
 }
 
 static void add_facts(GHashTable *known, const Catalog *catalog, const char *suffix) {
+    add_names(known, (char *[]){RECORDING_FACTS, NULL});
     for (guint i = 0; i < catalog->cues->len; i++) {
         const Cue *cue = &g_array_index(catalog->cues, Cue, i);
         if (cue->kind == CUE_FACT)

@@ -96,6 +96,11 @@ static void check_the_machine(json_t *run, const json_t *figures) {
         {"disk-wait", "disk-wait storage disk-writes",
          ruled_out_if(tree_number(figures, "io_samples") >= ENOUGH_SAMPLES &&
                       json_object_get(figures, "has_disk_wait"))},
+        {"cpu-wait", "cpu-bound contention threads cpu-limit",
+         json_object_get(figures, "cpu_wait")
+             ? by_share(tree_number(figures, "cpu_wait"),
+                        tree_number(figures, "host_samples") >= ENOUGH_SAMPLES)
+             : UNLISTED},
     };
     add_checks(run, checks, G_N_ELEMENTS(checks));
 }

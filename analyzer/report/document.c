@@ -62,6 +62,7 @@ char *document_write(Report *report, const Medium *medium) {
         append_part(out, g_steal_pointer(&part));
     }
     cut_to(out, room);
-    append_part(out, fill(report, "footer", scope_of_footer(report, medium, count - written)));
+    if (!report->request.bare)
+        append_part(out, fill(report, "footer", scope_of_footer(report, medium, count - written)));
     return g_string_free(out, FALSE);
 }

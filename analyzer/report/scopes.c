@@ -99,11 +99,12 @@ static void arrange(json_t *run) {
 static bool needs_capture(const json_t *run) {
     const json_t *figures = json_object_get(run, "figures");
     const json_t *main = json_object_get(run, "main");
-    bool complete =
-        tree_number(figures, "gpu_aligned") > 0 && tree_number(figures, "io_samples") > 0;
     bool settled = g_strcmp0(tree_text(main, "confidence"), "high") == 0 &&
                    g_strcmp0(tree_text(main, "cause"), "dataloader") != 0;
-    return (!complete && !settled) || g_strcmp0(tree_text(main, "rule"), "sudden-shift") == 0;
+    bool is_recorded = json_object_get(figures, "cores");
+    return is_recorded ? !json_object_get(figures, "stack_samples") &&
+                             g_strcmp0(tree_text(main, "confidence"), "high") != 0
+                       : !settled;
 }
 
 static void add_excerpt(json_t *holder, const Medium *medium) {

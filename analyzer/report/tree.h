@@ -18,6 +18,7 @@ typedef struct {
     bool full;
     bool redacts;
     bool brief; /* a document has a few lines for each run, in place of its report */
+    bool bare;  /* and no footer */
 } ReportRequest;
 
 typedef struct {

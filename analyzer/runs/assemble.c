@@ -64,7 +64,8 @@ static void add_source(Run *run, const Member *member, const Found *first) {
         if (!facts_find(run->facts, fact->name))
             facts_add(run->facts, fact->name, span_of(fact->value), file == first ? fact->line : 0);
     }
-    bool repeats_steps = g_strcmp0(member->match, "job") == 0;
+    bool repeats_steps =
+        g_strcmp0(member->match, "job") == 0 || g_strcmp0(member->match, "recording") == 0;
     const char *role = source->timeline && !repeats_steps ? add_log(run, source, file, first)
                        : source->entities->len > 0        ? "telemetry"
                                                           : "settings";

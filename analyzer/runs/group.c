@@ -1,6 +1,7 @@
 /* Logs start runs or join them as ranks; telemetry then joins by name, folder or clock. */
 #include "analyzer/runs/group.h"
 
+#include "analyzer/runs/recordings.h"
 #include "analyzer/runs/same_job.h"
 
 #include <stdlib.h>
@@ -189,6 +190,7 @@ GArray *group_into_runs(const Catalog *catalog, const GPtrArray *files, bool one
     g_autoptr(GHashTable) by_stem = index_new();
     g_autoptr(GPtrArray) tracked = g_ptr_array_new();
     g_autoptr(GHashTable) leaders = find_leaders(files);
+    g_autoptr(GHashTable) recorded = recordings_follow(files, leaders);
     g_autoptr(GHashTable) homes = g_hash_table_new(NULL, NULL); /* each leader's members */
     Grouping grouping = {catalog,        g_array_new(FALSE, FALSE, sizeof(Plan)),
                          by_rank_family, by_folder,
@@ -205,7 +207,8 @@ GArray *group_into_runs(const Catalog *catalog, const GPtrArray *files, bool one
                 continue;
             GArray *home = NULL;
             if (turn == TURN_REPEATS)
-                join(g_hash_table_lookup(homes, leader), file, "job");
+                join(g_hash_table_lookup(homes, leader), file,
+                     g_hash_table_contains(recorded, file) ? "recording" : "job");
             else if (one_run && grouping.plans->len > 0)
                 join(home = g_array_index(grouping.plans, Plan, 0).members, file, "option");
             else if (turn == TURN_LOGS)

@@ -77,6 +77,26 @@
     X(GPU_HEADING, "gpu-heading")                                                                  \
     X(MFU, "mfu")                                                                                  \
     X(GPU_MODEL, "gpu-model")                                                                      \
+    X(PYTHON_PROCESS, "python-process")                                                            \
+    X(WORKER_PROCESS, "worker-process")                                                            \
+    X(SPAWNED_PROCESS, "spawned-process")                                                          \
+    X(FORK_SERVER, "fork-server")                                                                  \
+    X(HELPER_PROCESS, "helper-process")                                                            \
+    X(TOOL_SUMMARY, "tool-summary")                                                                \
+    X(TOP_IDLE, "top-idle")                                                                        \
+    X(BANNER_CORES, "banner-cores")                                                                \
+    X(STACK, "stack")                                                                              \
+    X(FRAME, "frame")                                                                              \
+    X(LIBRARY_FRAME, "library-frame")                                                              \
+    X(IMPORT_FRAME, "import-frame")                                                                \
+    X(WORKER_FRAME, "worker-frame")                                                                \
+    X(LOGGER_FRAME, "logger-frame")                                                                \
+    X(SAVER_FRAME, "saver-frame")                                                                  \
+    X(LOADER_FRAME, "loader-frame")                                                                \
+    X(OPTIMIZER_FRAME, "optimizer-frame")                                                          \
+    X(NETWORK_FRAME, "network-frame")                                                              \
+    X(MODEL_FRAME, "model-frame")                                                                  \
+    X(TOP_IO_WAIT, "top-io-wait")                                                                  \
     X(NOT_TELEMETRY, "not-telemetry")
 
 /* In ```lists blocks. */

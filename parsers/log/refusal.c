@@ -9,7 +9,7 @@ enum {
     LOOKED_AT = 2000,
 };
 
-#define HOW_TO_STAMP "python -u train.py 2>&1 | ts '%F %.T' | tee train.log"
+#define HOW_TO_STAMP "stallscan record -- python train.py"
 
 const char *refusal_of_document(const Survey *survey) {
     const Backlog *backlog = survey->census->backlog;
@@ -71,9 +71,10 @@ static char *advise_on_counted_lines(const Survey *survey) {
         g_autofree char *line = span_to_text(span_head(span_trim(stream->example), QUOTED_BYTES));
         bool can_match = has_unknown_number(survey->lexicon, stream);
         g_autofree char *pattern = can_match ? suggest_pattern(&counters) : g_strdup("Stamp");
-        return g_strdup_printf("no step times or timestamps found in lines such as \"%s\". %s the "
-                               "next run's lines, with 2>&1 to keep any progress bar: %s",
-                               line, pattern, HOW_TO_STAMP);
+        return g_strdup_printf(
+            "no step times or timestamps found in lines such as \"%s\". %s the "
+            "next run's lines, with 2>&1 to keep any progress bar, as this does: %s",
+            line, pattern, HOW_TO_STAMP);
     }
     return NULL;
 }
@@ -93,6 +94,6 @@ char *refusal_of_log(const Survey *survey, const GArray *facts) {
         return g_strdup("none of its progress bars times training, so the job may have ended "
                         "before its first step; if one does, name it with --bar REGEX");
     return g_strdup_printf("no step times, progress bar or telemetry found. Progress bars go to "
-                           "standard error, so capture with 2>&1: %s",
+                           "standard error, so capture with 2>&1, or run: %s",
                            HOW_TO_STAMP);
 }

@@ -10,7 +10,9 @@
     X(TASK, "task")                                                                                \
     X(DISK, "disk")                                                                                \
     X(MACHINE, "machine")                                                                          \
-    X(PROCESS, "process") /* one of the job's; its label opens with its role */
+    X(PROCESS, "process") /* one of the job's; its label opens with its role */                    \
+    X(JOB, "job")         /* its processes on one machine, summed up */                            \
+    X(CODE, "code")       /* a line of the job's; its label is the kind of work, and the package */
 
 /* The enum's name, the kind of entity, the stored name, the unit. A kind's stand together. */
 #define MEASURES(X)                                                                                \
@@ -40,12 +42,46 @@
     X(DISK_LATENCY, DISK, "read_latency", "ms")                                                    \
     X(DISK_WRITE, DISK, "write", "B/s")                                                            \
     X(MACHINE_CPU, MACHINE, "cpu", "%")                                                            \
+    X(MACHINE_IO_WAIT, MACHINE, "io_wait", "%")                                                    \
+    X(MACHINE_SWAP_IN, MACHINE, "swap_in", "B/s")                                                  \
+    X(MACHINE_SWAP_OUT, MACHINE, "swap_out", "B/s")                                                \
+    X(MACHINE_DISK_READ, MACHINE, "disk_read", "B/s")                                              \
+    X(MACHINE_DISK_WRITE, MACHINE, "disk_write", "B/s")                                            \
+    X(MACHINE_NETWORK_IN, MACHINE, "network_in", "B/s")                                            \
+    X(MACHINE_NETWORK_OUT, MACHINE, "network_out", "B/s")                                          \
+    X(MACHINE_CPU_PRESSURE, MACHINE, "cpu_pressure", "%")                                          \
+    X(MACHINE_IO_PRESSURE, MACHINE, "io_pressure", "%")                                            \
+    X(MACHINE_MEMORY_PRESSURE, MACHINE, "memory_pressure", "%")                                    \
+    X(MACHINE_THROTTLED, MACHINE, "throttled", "%")                                                \
+    X(MACHINE_CORES, MACHINE, "cores", "cores")                                                    \
+    X(MACHINE_RUNNABLE, MACHINE, "runnable", "tasks")                                              \
     X(MACHINE_MEMORY_USED, MACHINE, "memory_used", "MiB")                                          \
     X(MACHINE_MEMORY_FREE, MACHINE, "memory_available", "MiB")                                     \
+    X(MACHINE_JOB_CPU, MACHINE, "job_cpu", "%")                                                    \
+    X(PROCESS_CPU, PROCESS, "cpu", "%")                                                            \
+    X(PROCESS_CPU_WAIT, PROCESS, "cpu_wait", "%")                                                  \
+    X(PROCESS_DISK_WAIT, PROCESS, "disk_wait", "%")                                                \
+    X(PROCESS_READ, PROCESS, "read", "B/s")                                                        \
+    X(PROCESS_DISK_READ, PROCESS, "disk_read", "B/s")                                              \
+    X(PROCESS_WRITE, PROCESS, "write", "B/s")                                                      \
     X(PROCESS_MEMORY, PROCESS, "memory", "MiB")                                                    \
-    X(PROCESS_THREADS, PROCESS, "threads", "threads")
-
-#define ROLE_TRAINER "trainer"
+    X(PROCESS_FAULTS, PROCESS, "major_faults", "/s")                                               \
+    X(PROCESS_THREADS, PROCESS, "threads", "threads")                                              \
+    X(JOB_CPU, JOB, "cpu", "%")                                                                    \
+    X(JOB_CPU_WAIT, JOB, "cpu_wait", "%")                                                          \
+    X(JOB_FAULTS, JOB, "major_faults", "/s")                                                       \
+    X(JOB_WORKERS, JOB, "workers", "processes")                                                    \
+    X(JOB_BIRTHS, JOB, "worker_births", "processes")                                               \
+    X(JOB_WRITE, JOB, "trainer_write", "B/s")                                                      \
+    X(JOB_TRAINER_CPU, JOB, "trainer_cpu", "%")                                                    \
+    X(JOB_TRAINER_CPU_WAIT, JOB, "trainer_cpu_wait", "%")                                          \
+    X(JOB_THREADS, JOB, "trainer_threads", "threads")                                              \
+    X(JOB_MEMORY, JOB, "trainer_memory", "MiB")                                                    \
+    X(JOB_WORKER_CPU, JOB, "worker_cpu", "%")                                                      \
+    X(JOB_WORKER_CPU_WAIT, JOB, "worker_cpu_wait", "%")                                            \
+    X(JOB_WORKER_DISK_WAIT, JOB, "worker_disk_wait", "%")                                          \
+    X(JOB_WORKER_READ, JOB, "worker_read", "B/s")                                                  \
+    X(CODE_SAMPLES, CODE, "samples", "samples")
 
 #define AS_ENTITY_KIND(id, name) ENTITY_##id,
 typedef enum {
@@ -56,6 +92,10 @@ typedef enum {
 typedef enum {
     MEASURES(AS_MEASURE) MEASURE_COUNT
 } Measure;
+
+enum {
+    JOB_MEASURES = CODE_SAMPLES - JOB_CPU
+};
 
 /* The bits of GPU_REASONS, as the driver sets them. */
 enum {

@@ -14,7 +14,7 @@ void *capture_new(const Intake *intake, size_t size) {
     *capture = (Capture){.intake = intake,
                          .now = NAN,
                          .entities = entities_new(),
-                         .by_name = g_hash_table_new(g_str_hash, g_str_equal)};
+                         .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return capture;
 }
 
@@ -25,14 +25,14 @@ void capture_free(void *capture) {
 }
 
 Entity *capture_entity(Capture *capture, EntityKind kind, Span name) {
-    char key[LONGEST_NAME + 1] = {0};
+    char key[LONGEST_NAME + 2] = {(char)('A' + kind)};
     for (size_t i = 0; i < MIN(name.length, (size_t)LONGEST_NAME); i++)
-        key[i] = g_ascii_isprint(name.start[i]) ? name.start[i] : '?';
+        key[i + 1] = g_ascii_isprint(name.start[i]) ? name.start[i] : '?';
     Entity *entity = g_hash_table_lookup(capture->by_name, key);
     if (!entity) {
-        entity = entity_new(kind, "", key);
+        entity = entity_new(kind, "", key + 1);
         g_ptr_array_add(capture->entities, entity);
-        g_hash_table_insert(capture->by_name, entity->name, entity);
+        g_hash_table_insert(capture->by_name, g_strdup(key), entity);
     }
     return entity;
 }

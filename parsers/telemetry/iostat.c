@@ -4,7 +4,8 @@
 #include "parsers/telemetry/storage.h"
 
 enum {
-    MOST_COLUMNS = 40
+    MOST_COLUMNS = 40,
+    CPU_COLUMNS = 6
 };
 
 typedef struct {
@@ -109,12 +110,25 @@ static bool read_split_row(Iostat *iostat, Span *cells, size_t count) {
     return read_row(iostat, cells, count + 1);
 }
 
+/* %user %nice %system %iowait %steal %idle */
+static void read_cpu_figures(Capture *capture, const Span *cells, size_t count) {
+    const Column percent = {.scale = 1};
+    Sample sample = sample_blank(capture->now, capture->number + 1);
+    if (count != CPU_COLUMNS)
+        return;
+    sample.value[MACHINE_IO_WAIT] = value_of(cells[3], &percent);
+    sample.value[MACHINE_CPU] = 100 - value_of(cells[5], &percent) - sample.value[MACHINE_IO_WAIT];
+    capture_add(capture, ENTITY_MACHINE, span_of(""), &sample);
+}
+
 static bool read_line(Iostat *iostat, Span line) {
     Capture *capture = &iostat->capture;
     Span cells[MOST_COLUMNS];
     size_t count = span_split(line, ' ', cells, MOST_COLUMNS);
     bool cpu_figures = iostat->cpu_follows;
     iostat->cpu_follows = span_contains(line, "avg-cpu");
+    if (cpu_figures)
+        read_cpu_figures(capture, cells, count);
     if (read_heading(&iostat->heading, cells, count)) {
         if (!iostat->heading.continues) {
             storage_begin_poll(capture);

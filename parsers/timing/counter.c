@@ -55,7 +55,7 @@ static void start_attempt(Counter *counter, const Count *count, Position *positi
     counter->epoch_origin = 0;
     counter->attempt_origin =
         from_start || plan->has_epochs || count->total > 0 ? 0 : done - plan->stride;
-    counter->epoch_number = !isnan(count->epoch) ? (int)count->epoch
+    counter->epoch_number = !isnan(count->epoch) ? (int)CLAMP(count->epoch, 0, LIMIT_COUNTER)
                             : plan->has_epochs   ? 1
                                                  : NO_EPOCH;
     position->advance = CLAMP(done, 1, plan->stride);
@@ -67,7 +67,7 @@ static double turn_epoch(Counter *counter, const Count *count, Position *positio
     double epochs = count->epoch > counter->last.epoch ? count->epoch - counter->last.epoch : 1;
     counter->epoch_number = count->hearsay || isnan(count->epoch)
                                 ? (int)fmin(counter->epoch_number + epochs, LIMIT_COUNTER)
-                                : (int)count->epoch;
+                                : (int)CLAMP(count->epoch, 0, LIMIT_COUNTER);
     counter->epoch_origin = 0;
     position->flags = STARTS_EPOCH;
     return epochs;

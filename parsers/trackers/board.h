@@ -2,7 +2,7 @@
 #pragma once
 
 #include "parsers/io/reader.h"
-#include "parsers/trackers/console.h"
+#include "parsers/text/console.h"
 
 typedef struct {
     double clock; /* Unix time */

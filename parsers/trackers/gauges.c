@@ -27,8 +27,8 @@ static const struct {
     {"gpu.", ".powerWatts", GPU_POWER, 1},
     {"gpu.", ".enforcedPowerLimitWatts", GPU_POWER_LIMIT, 1},
     {"gpu.", ".smClock", GPU_CLOCK, 1},
-    {"proc.memory.rssMB", NULL, PROCESS_MEMORY, 1},
-    {"proc.cpu.threads", NULL, PROCESS_THREADS, 1},
+    {"proc.memory.rssMB", NULL, JOB_MEMORY, 1},
+    {"proc.cpu.threads", NULL, JOB_THREADS, 1},
     {"proc.memory.availableMB", NULL, MACHINE_MEMORY_FREE, 1},
     {"system/gpu_", "_utilization_percentage", GPU_UTIL, 1},
     {"system/gpu_", "_memory_usage_megabytes", GPU_MEMORY_USED, 1e6 * MIB},
@@ -82,7 +82,6 @@ static Entity *entity_of(const Board *board, EntityKind kind, int card) {
     g_autofree char *name = kind == ENTITY_GPU ? g_strdup_printf("%d", card) : g_strdup("");
     Entity *entity = entity_new(kind, "", name);
     entity->clock_kind = CLOCK_DATED;
-    entity->label = kind == ENTITY_PROCESS ? g_strdup(ROLE_TRAINER) : NULL;
     const Mention *all = (const Mention *)mentions->data;
     for (guint m = 0; m < mentions->len;) {
         Sample sample = sample_blank(all[m].clock, entity_length(entity) + 1);
@@ -153,7 +152,7 @@ void gauges_to_entities(const Board *board, GPtrArray *entities) {
         else
             entity_free(cards[c].entity);
     }
-    for (EntityKind kind = ENTITY_MACHINE; kind <= ENTITY_PROCESS; kind++) {
+    for (EntityKind kind = ENTITY_MACHINE; kind <= ENTITY_JOB; kind++) {
         Entity *entity = entity_of(board, kind, 0);
         if (entity)
             g_ptr_array_add(entities, entity);

@@ -89,12 +89,10 @@ GString *narrate_console(const Console *console) {
                                                                     console_at(console, 0)->clock >
                                                                 SPARSE_LINES * count);
     GString *text = g_string_new(NULL);
-    for (guint i = 0; i < count; i++) {
-        const Utterance *utterance = console_at(console, i);
-        if (is_stamped)
-            stamp_append(text, utterance->clock, !console->is_batched);
-        g_string_append_len(text, console_text(console, utterance).start, utterance->length);
-        g_string_append_c(text, utterance->end);
-    }
+    console_narrate(console,
+                    !is_stamped           ? STAMPS_NONE
+                    : console->is_batched ? STAMPS_COARSE
+                                          : STAMPS_FINE,
+                    text);
     return text;
 }

@@ -7,6 +7,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = ROOT / "samples"
+SAMPLE_RUNS = sum(path.is_dir() for path in SAMPLES.iterdir())
 DATA = ROOT / "tests" / "data"
 BINARY = os.environ.get("STALLSCAN", str(ROOT / "build" / "stallscan"))
 

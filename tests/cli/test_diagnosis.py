@@ -13,7 +13,7 @@ SHIFT = logs.times(extra=lambda step: 0.3 * (step > 250))  # at 50 s
     ("jitter-8-workers", "periodic", "dataloader", 46.7, "fewer workers only changes the period"),
     ("jitter-6-workers", "periodic", "storage", 78.7, "equals the number of loader workers"),
     ("slows-within-epoch", "ramp", "unknown", 71.8, "sorted by length"),
-    ("sudden-slowdown", "shift", "unknown", 1433, "nvidia-smi --query-gpu"),
+    ("sudden-slowdown", "shift", "unknown", 1433, "stallscan record"),
     ("sudden-slowdown-downclocked", "shift", "throttle", 1433, "From step 15250"),
     ("waits-between-epochs", "boundary", "worker-startup", 120.5, "persistent_workers=True"),
     ("logger-on", "untimed", "unknown", 161.2, "every experiment logger off"),

@@ -45,7 +45,7 @@ def test_shared_advice_stands_once():
               logs.timer_log(logs.times(extra=lambda s: 2 * (s % 8 == 0), seed=seed)))
     text = prose("logs")
     assert text.count("**Fix:**") == 1 and text.count("holds here too") == 2
-    assert text.count("--query-gpu") <= 1
+    assert text.count("To find the cause") <= 1
     assert all(run["findings"][0]["fix"] for run in runs("logs"))
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import logs
 import openpyxl
 import pytest
-from conftest import BINARY, DATA, SAMPLES, report, run, write
+from conftest import BINARY, DATA, SAMPLE_RUNS, SAMPLES, report, run, write
 
 STARVED = logs.times(extra=lambda step: step % 8 == 0)
 HOSTILE = "=cmd|x <script>alert(1)</script> @octocat [a](b.md) ![i](c.png) ``` ` | \x1b[31m\x9b #7"
@@ -122,7 +122,7 @@ def test_the_workbook():
     summary = [dict(zip(next(book["Summary"].values), row)) for row in book["Summary"].values]
     assert summary[1]["Time lost (s)"] == pytest.approx(1433, abs=1)
     assert book["GPU"]["B2"].value == datetime(2026, 5, 4, 14, 0, 10)
-    assert len(book["Charts"]._charts) == 8 and book["Steps"].conditional_formatting
+    assert len(book["Charts"]._charts) == SAMPLE_RUNS and book["Steps"].conditional_formatting
 
 
 @pytest.mark.unsanitized

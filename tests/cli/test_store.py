@@ -16,7 +16,7 @@ from pathlib import Path
 
 import logs
 import pytest
-from conftest import BINARY, DATA, ROOT, SAMPLES, report, run, runs, write
+from conftest import BINARY, DATA, ROOT, SAMPLE_RUNS, SAMPLES, report, run, runs, write
 
 VIEWS = ["sources", "facts", "steps", "events", "gpu_samples", "io_samples", "patterns",
          "findings", "budget", "runs"]
@@ -52,7 +52,7 @@ def test_scanning_again_changes_nothing():
     assert Path("runs.db").read_bytes() == stored
     write("copy.gz", gzip.compress((SAMPLES / "logger-on/train.log").read_bytes()))
     scan("copy.gz")
-    assert query("SELECT count(*) FROM runs") == [(8,)]
+    assert query("SELECT count(*) FROM runs") == [(SAMPLE_RUNS,)]
 
 
 def test_a_grown_log_replaces_itself_but_a_new_one_does_not():
@@ -92,7 +92,7 @@ def test_an_older_analysis_is_redone():
 
 def test_history_filters_sorts_and_totals():
     scan(SAMPLES)
-    assert len(history()["runs"]) == 8
+    assert len(history()["runs"]) == SAMPLE_RUNS
     assert len(history("--name", "jitter")["runs"]) == 2
     assert len(history("--pattern", "shift")["runs"]) == 2
     assert len(history("--severity", "critical")["runs"]) == 7
@@ -118,7 +118,8 @@ def test_sql_reads_and_only_reads():
     stored = Path("runs.db").read_bytes()
     sql = ["sql", "--db", "runs.db"]
     count = "SELECT count(*) AS n FROM runs"
-    assert report(*sql, count).split() == report(*sql, "-f", "csv", count).split() == ["n", "8"]
+    assert report(*sql, count).split() == report(*sql, "-f", "csv", count).split()
+    assert report(*sql, count).split() == ["n", str(SAMPLE_RUNS)]
     assert json.loads(report(*sql, "-f", "json", count)) == [{"n": 8}]
     for change in ("DELETE FROM run", "ATTACH 'x.db' AS x", "PRAGMA user_version = 9",
                    "VACUUM INTO 'y.db'", "SELECT 1; DROP TABLE run"):
@@ -289,4 +290,4 @@ def test_the_version_1_store_opens():
     assert query("SELECT count(*) FROM steps") == [(87,)]
     run("reanalyse", "--db", "runs.db")
     scan(SAMPLES)
-    assert query("SELECT count(*) FROM runs") == [(8,)]
+    assert query("SELECT count(*) FROM runs") == [(SAMPLE_RUNS,)]

@@ -4,7 +4,7 @@ set -eu
 build=$1
 seconds=$2
 shift 2
-[ $# -gt 0 ] || set -- bars lines encodings gpu disk events wandb mlflow tracker-text page template
+[ $# -gt 0 ] || set -- bars lines encodings gpu disk host events wandb mlflow tracker-text page template
 
 seeds() {
     case $1 in
@@ -13,6 +13,7 @@ seeds() {
     encodings) ls tests/data/encodings/* ;;
     gpu) ls tests/data/gpu/* ;;
     disk) ls tests/data/disk/* ;;
+    host) ls tests/data/host/* samples/recorded-*/s*.txt ;;
     events) find tests/data/trackers samples -name '*tfevents*' ;;
     wandb) ls tests/data/trackers/*.wandb ;;
     mlflow) ls tests/data/trackers/metric.txt ;;

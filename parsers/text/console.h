@@ -1,4 +1,4 @@
-/* A job's output as a tracker caught it: fragments, each with the time at which it was written. */
+/* A job's output as it was caught: fragments, each with the time at which it was written. */
 #pragma once
 
 #include "parsers/text/span.h"
@@ -29,6 +29,18 @@ void console_write(Console *console, bool stream, double clock, Span fragment);
 
 /* Ends the open lines, and puts all in the order of their clocks. */
 void console_close(Console *console);
+
+typedef enum {
+    STAMPS_NONE,
+    STAMPS_COARSE, /* whole seconds */
+    STAMPS_FINE
+} Stamps;
+
+/* Appends the utterances, as a log would have them. */
+void console_narrate(const Console *console, Stamps stamps, GString *text);
+
+/* Drops the utterances, and keeps the lines that are still open. */
+void console_forget(Console *console);
 
 static inline const Utterance *console_at(const Console *console, guint i) {
     return &g_array_index(console->utterances, Utterance, i);

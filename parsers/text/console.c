@@ -1,7 +1,12 @@
 /* Joins each stream's fragments, and cuts them at line ends and carriage returns. */
-#include "parsers/trackers/console.h"
+#include "parsers/text/console.h"
 
 #include "parsers/base/limits.h"
+#include "parsers/text/clock.h"
+
+enum {
+    LONGEST_UTTERANCE = 64 << 10 /* bytes: output that has no line ends is cut into lines */
+};
 
 Console *console_new(void) {
     Console *console = g_new(Console, 1);
@@ -42,6 +47,8 @@ void console_write(Console *console, bool stream, double clock, Span fragment) {
         } else {
             if (console->open[stream].returned)
                 end_utterance(console, stream, '\r');
+            if (console->open[stream].text->len >= LONGEST_UTTERANCE)
+                end_utterance(console, stream, '\n');
             g_string_append_c(console->open[stream].text, *at);
             console->open[stream].clock = clock;
         }
@@ -58,4 +65,19 @@ void console_close(Console *console) {
     end_utterance(console, false, '\n');
     end_utterance(console, true, '\n');
     g_array_sort(console->utterances, by_clock); /* which is stable */
+}
+
+void console_narrate(const Console *console, Stamps stamps, GString *text) {
+    for (guint i = 0; i < console->utterances->len; i++) {
+        const Utterance *utterance = console_at(console, i);
+        if (stamps != STAMPS_NONE)
+            stamp_append(text, utterance->clock, stamps == STAMPS_FINE);
+        g_string_append_len(text, console_text(console, utterance).start, utterance->length);
+        g_string_append_c(text, utterance->end);
+    }
+}
+
+void console_forget(Console *console) {
+    g_string_truncate(console->text, 0);
+    g_array_set_size(console->utterances, 0);
 }
