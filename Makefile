@@ -33,7 +33,7 @@ SCRIPTS := .ci/run $(wildcard analyzer/*/*.sh analyzer/*/*.bash tests/*/*.sh)
 SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 .PHONY: all deps dev-deps demo test unit-test cli-test sanitize lint tidy format figures calibrate \
-	bench fuzz fresh-roots oldest install uninstall dist bundle clean
+	bench fuzz fresh-roots oldest install uninstall dist bundle wheel portable clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -62,7 +62,7 @@ $(BUILD)/assets.o: $(BUILD)/assets.c | $(FIRST)
 # After dev-deps, if that is asked for too: apt runs only one at a time.
 deps: | $(filter dev-deps,$(MAKECMDGOALS))
 	@sh analyzer/install/deps.sh build $(filter fresh-roots oldest,$(MAKECMDGOALS)) \
-		$(if $(filter test cli-test bench bundle oldest,$(MAKECMDGOALS)),test)
+		$(if $(filter test cli-test bench bundle wheel oldest,$(MAKECMDGOALS)),test)
 
 dev-deps:
 	@sh analyzer/install/deps.sh build test lint
@@ -88,7 +88,7 @@ sanitize:
 lint: tidy
 	@clang-format --dry-run --Werror $(SOURCES) $(TEST_SOURCES) $(HEADERS)
 	$(MAKE) BUILD=build/strict CFLAGS='-O2 -Werror' all
-	$(PYTHON) -m flake8 --max-line-length 100 tests
+	$(PYTHON) -m flake8 --max-line-length 100 tests analyzer
 	shellcheck $(SCRIPTS)
 
 tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES) $(TEST_SOURCES))
@@ -125,13 +125,15 @@ fresh-roots: | $(FIRST)
 oldest: | $(FIRST)
 	+bash tests/install/oldest.sh
 
-INSTALLED := bin/stallscan share/man/man1/stallscan.1 share/bash-completion/completions/stallscan
+INSTALLED := bin/stallscan share/man/man1/stallscan.1 share/bash-completion/completions/stallscan \
+	share/zsh/site-functions/_stallscan
 
 install: $(BUILD)/stallscan
 	mkdir -p $(foreach file,$(INSTALLED),"$(DESTDIR)$(PREFIX)/$(dir $(file))")
 	install -m 755 $< "$(DESTDIR)$(PREFIX)/$(word 1,$(INSTALLED))"
 	install -m 644 docs/stallscan.1 "$(DESTDIR)$(PREFIX)/$(word 2,$(INSTALLED))"
 	install -m 644 analyzer/install/completion.bash "$(DESTDIR)$(PREFIX)/$(word 3,$(INSTALLED))"
+	install -m 644 analyzer/install/completion.zsh "$(DESTDIR)$(PREFIX)/$(word 4,$(INSTALLED))"
 
 uninstall:
 	rm -f $(foreach file,$(INSTALLED),"$(DESTDIR)$(PREFIX)/$(file)")
@@ -141,6 +143,13 @@ dist:
 
 bundle: $(BUILD)/stallscan
 	@sh analyzer/install/bundle.sh $(BUILD) stallscan-$(VERSION)-$(shell uname -m)
+
+wheel: bundle
+	@$(PYTHON) -B analyzer/install/wheel.py $(BUILD)/bundle/stallscan-$(VERSION)-$(shell uname -m) \
+		$(VERSION) $(BUILD)
+
+portable:
+	+sh analyzer/install/portable.sh build/portable
 
 clean:
 	rm -rf build

@@ -50,7 +50,8 @@ static void note_unusable(const Options *options, const GPtrArray *files, Harves
         const Found *file = files->pdata[i];
         bool failed = file->error && (file->error->code == PARSE_ERROR_IO ||
                                       (file->error->code == PARSE_ERROR_LIMIT && !file->in_folder));
-        if (!file->error || (file->in_folder && !failed)) {
+        if (!file->error ||
+            (file->in_folder && !failed && !g_str_equal(file->error->message, REFUSAL_OF_BAR))) {
             harvest->passed_over +=
                 file->error && !file->is_taken && !(options->db && is_same_file(options->db, file));
             continue;

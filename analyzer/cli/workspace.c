@@ -2,6 +2,7 @@
 #include "analyzer/cli/workspace.h"
 
 #include "analyzer/pages/spelling.h"
+#include "analyzer/store/succession.h"
 
 static bool compile_patterns(Workspace *workspace, const Options *options, GError **error) {
     workspace->pattern = options->pattern ? format_new("pattern", "--pattern") : NULL;
@@ -80,6 +81,8 @@ bool workspace_open_store(Workspace *workspace, StoreAccess access, GError **err
 void workspace_free(Workspace *workspace) {
     if (workspace) {
         engine_free(workspace->scanner.saver.engine);
+        if (workspace->scanner.saver.store)
+            succession_finish(workspace->scanner.saver.store);
         store_close(workspace->scanner.saver.store);
         knowledge_free(workspace->knowledge);
         templates_free(workspace->templates);

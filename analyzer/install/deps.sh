@@ -9,7 +9,7 @@ apt_packages() {
         libcmark-dev libglib2.0-dev libjansson-dev libarchive-dev libxxhash-dev zlib1g-dev \
         libminizip-dev ;;
     test) echo libcmocka-dev python3-pytest python3-openpyxl cmark-gfm parallel zstd git \
-        patchelf ripgrep ;;
+        patchelf ripgrep python3-venv zsh ;;
     lint)
         echo clang clang-format clang-tidy python3-flake8 shellcheck
         # Ubuntu 22.04 has no such package: there the sanitizers' runtime comes with clang.
@@ -27,7 +27,7 @@ This is not Debian or Ubuntu. Install these yourself, then run make:
       jansson-devel libarchive-devel xxhash-devel
   brew install pkgconf pcre2 sqlite libxlsxwriter cmark glib jansson libarchive xxhash
 For the tests, also: cmocka (libcmocka-devel), pytest, openpyxl, cmark-gfm, parallel, zstd, git,
-patchelf and ripgrep.
+patchelf, ripgrep and zsh.
 END
     exit 0
 fi

@@ -49,6 +49,7 @@ Redactor *redactor_new(const Catalog *catalog) {
     for (guint i = 0; i < page->blocks->len; i++)
         read_block(redactor, &g_array_index(page->blocks, PagePart, i));
     g_assert(redactor->user_name);
+    redactor_forget(redactor);
     return redactor;
 }
 
@@ -77,7 +78,10 @@ void redactor_learn_from(Redactor *redactor, const char *text) {
 }
 
 void redactor_forget(Redactor *redactor) {
+    g_autofree char *host = g_strndup(g_get_host_name(), strcspn(g_get_host_name(), "."));
     g_hash_table_remove_all(redactor->names);
+    redactor_learn_name(redactor, host, "<host>");
+    redactor_learn_name(redactor, g_get_user_name(), "<user>");
 }
 
 /* The longest learnt name that stands as a word at `at`. */

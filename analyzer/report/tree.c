@@ -46,6 +46,7 @@ Report *report_new(const ReportRequest *request) {
                        order_runs(request, true),
                        json_deep_copy(request->skipped),
                        request->redacts ? redactor_new(request->catalog) : NULL,
+                       json_object(),
                        json_object()};
     for (size_t i = 0; report->redactor && i < json_array_size(report->skipped); i++)
         redactor_learn_from(report->redactor,
@@ -62,6 +63,7 @@ void report_free(Report *report) {
         g_array_unref(report->worst_first);
         json_decref(report->skipped);
         json_decref(report->clashes);
+        json_decref(report->namesakes);
         redactor_free(report->redactor);
         g_free(report);
     }
@@ -85,6 +87,30 @@ static void learn_names(const Report *report, int64_t id) {
                                 g_str_equal(store_text(row, 0), "host") ? "<host>" : "<user>");
         }
     }
+}
+
+/* Runs whose paths differ only in what is redacted are numbered. */
+static void redact_naming(const Report *report, int64_t id, json_t *run) {
+    g_autofree char *path = g_strdup(tree_text(run, "path"));
+    g_autofree char *name = g_strdup(tree_text(run, "name"));
+    redact_field(report, run, "name");
+    redact_field(report, run, "path");
+    if (g_strcmp0(path, tree_text(run, "path")) == 0)
+        return;
+    if (!json_object_get(report->namesakes, tree_text(run, "path")))
+        json_object_set_new(report->namesakes, tree_text(run, "path"), json_array());
+    json_t *ids = json_object_get(report->namesakes, tree_text(run, "path"));
+    size_t place = 0;
+    while (place < json_array_size(ids) && json_integer_value(json_array_get(ids, place)) != id)
+        place++;
+    if (place == json_array_size(ids))
+        json_array_append_new(ids, json_integer(id));
+    if (place > 0 && !g_str_equal(name, tree_text(run, "name")))
+        json_object_set_new(run, "name",
+                            json_sprintf("%s (%zu)", tree_text(run, "name"), place + 1));
+    if (place > 0)
+        json_object_set_new(run, "path",
+                            json_sprintf("%s (%zu)", tree_text(run, "path"), place + 1));
 }
 
 /* Replaces a field that holds JSON as text by the JSON itself, and returns that. */
@@ -124,6 +150,7 @@ static void redact_code_spans(const Report *report, json_t *text) {
 static void describe_finding(const Report *report, const json_t *run, json_t *finding) {
     json_t *figures = unpack(finding, "figures", json_object());
     redact_field(report, figures, "gpu_host");
+    redact_field(report, figures, "hot_place");
     json_t *evidence = unpack(finding, "evidence", json_array());
     json_t *candidates = unpack(finding, "candidates", json_array());
     const char *key = NULL;
@@ -197,8 +224,7 @@ json_t *report_run(Report *report, int64_t id) {
     json_t *run = json_array_size(rows) ? json_incref(json_array_get(rows, 0)) : json_object();
     if (report->redactor)
         learn_names(report, id);
-    redact_field(report, run, "name");
-    redact_field(report, run, "path");
+    redact_naming(report, id, run);
     const json_t *figures = unpack(run, "figures", json_object());
     json_object_set_new(run, "sources", load_sources(report, id));
     json_object_set_new(run, "settings", load_settings(report, id));

@@ -27,6 +27,7 @@ typedef struct {
     json_t *skipped;
     Redactor *redactor; /* NULL with --no-redact */
     json_t *clashes;    /* what run_name.c has worked out so far */
+    json_t *namesakes;  /* the ids of the runs that have each redacted path */
 } Report;
 
 /* What the request points to must outlive the report. */

@@ -1,9 +1,12 @@
 /* The workbook, for batch work: its summary sheets, and the order of them all. */
+#include "analyzer/base/temporary.h"
 #include "analyzer/report/comparison.h"
 #include "analyzer/report/writers.h"
 #include "analyzer/report/xlsx_charts.h"
 #include "analyzer/report/xlsx_details.h"
+#include "analyzer/report/xlsx_proof.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 static const SheetColumn SUMMARY_COLUMNS[] = {
@@ -159,10 +162,13 @@ static void fill(Report *report, lxw_workbook *workbook) {
 }
 
 GString *write_xlsx(Report *report, GError **error) {
-    g_autofree char *path = NULL;
-    int descriptor = g_file_open_tmp("stallscan-XXXXXX.xlsx", &path, error);
-    if (descriptor < 0)
+    const char *path = NULL;
+    int descriptor = temporary_open(&path);
+    if (descriptor < 0) {
+        app_fail(error, "the workbook could not be built in %s: %s", g_get_tmp_dir(),
+                 g_strerror(errno));
         return NULL;
+    }
     close(descriptor);
     g_autofree char *folder = g_path_get_dirname(path);
     lxw_workbook *workbook = workbook_new_opt(
@@ -172,10 +178,11 @@ GString *write_xlsx(Report *report, GError **error) {
     lxw_error status = workbook ? workbook_close(workbook) : LXW_ERROR_MEMORY_MALLOC_FAILED;
     g_autofree char *bytes = NULL;
     gsize length = 0;
-    bool made = status == LXW_NO_ERROR
+    bool made = status == LXW_NO_ERROR && workbook_is_whole(path)
                     ? g_file_get_contents(path, &bytes, &length, error)
                     : app_fail(error, "the workbook could not be built in %s: %s", folder,
-                               lxw_strerror(status));
+                               status == LXW_NO_ERROR ? "no room; set TMPDIR to another folder"
+                                                      : lxw_strerror(status));
     unlink(path);
     return made ? g_string_new_len(bytes, (gssize)length) : NULL;
 }

@@ -48,7 +48,7 @@ static void visit(Walk *walk, const char *path, bool in_folder);
 static void visit_folder(Walk *walk, const char *path, bool in_folder) {
     g_autoptr(GPtrArray) names = folder_list(path, NULL);
     if (!names) {
-        int number = errno;
+        int number = access(path, R_OK) != 0 ? errno : EIO; /* GLib does not keep errno */
         fail(found_add(walk->files, path, false), PARSE_ERROR_IO, number);
         return;
     }

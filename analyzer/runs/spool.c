@@ -1,15 +1,17 @@
 /* The copy's name is its own, so nothing in an archive decides where anything is written. */
 #include "analyzer/runs/spool.h"
 
+#include "analyzer/base/temporary.h"
 #include "parsers/base/error.h"
 
 #include <errno.h>
 #include <stdio.h>
 
 void spool(Found *found, Tap tap, void *state, int64_t *room) {
+    const char *path = NULL;
+    int descriptor = temporary_open(&path);
     g_free(found->file);
-    found->file = g_build_filename(g_get_tmp_dir(), "stallscan-XXXXXX", NULL);
-    int descriptor = g_mkstemp(found->file);
+    found->file = g_strdup(path);
     FILE *copy = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
     found->spooled = descriptor >= 0;
     found->bytes = 0;

@@ -7,6 +7,7 @@
 #include "analyzer/scan/shelf.h"
 #include "analyzer/store/known.h"
 #include "analyzer/store/load.h"
+#include "analyzer/store/succession.h"
 
 /* A commit waits for the disk, so runs share one; a kill loses only this much work. */
 enum {
@@ -16,7 +17,8 @@ enum {
 
 typedef struct {
     const Scanner *scanner;
-    GPtrArray *items; /* Found or Plan, by phase */
+    GPtrArray *items;    /* Found or Plan, by phase */
+    GHashTable *scanned; /* Found by origin */
     Shelf *shelf;
     bool lasting; /* the store is */
     GArray *ids;
@@ -89,12 +91,12 @@ static bool keep(void *context, guint item, void *result) {
     store_begin(store);
     if (outcome) {
         /* A copy of the same log, or another scan, may have put it there meanwhile. */
-        int64_t id = lasting ? known_run(store, saver->analysis, plan) : 0;
+        int64_t id = lasting ? known_run(store, saver->analysis, plan, pass->scanned) : 0;
         if (!id) {
             id = lasting ? known_id_for(outcome->run)
                          : store_run(store, "SELECT max(id) FROM run", "") + 1;
             if (lasting)
-                known_supersede(store, id, outcome->run);
+                succession_settle(store, id, outcome->run, pass->scanned);
             saved = save_run(saver, id, outcome->run, outcome->diagnosis, pass->error);
         }
         g_array_append_val(pass->ids, id);
@@ -127,7 +129,8 @@ static GPtrArray *set_aside_known(const Pass *pass, GArray *plans) {
     store_script(saver->store, "BEGIN");
     for (guint i = 0; i < plans->len; i++) {
         Plan *plan = &g_array_index(plans, Plan, i);
-        int64_t id = pass->lasting ? known_run(saver->store, saver->analysis, plan) : 0;
+        int64_t id =
+            pass->lasting ? known_run(saver->store, saver->analysis, plan, pass->scanned) : 0;
         if (id) {
             g_array_append_val(pass->ids, id);
         } else {
@@ -167,7 +170,11 @@ static void remember(const Pass *pass, const GPtrArray *files) {
 bool scan_files(const Scanner *scanner, GPtrArray *files, GArray *ids, GError **error) {
     Store *store = scanner->saver.store;
     g_autoptr(Shelf) shelf = shelf_new();
+    g_autoptr(GHashTable) scanned = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < files->len; i++)
+        g_hash_table_insert(scanned, ((Found *)files->pdata[i])->origin, files->pdata[i]);
     Pass pass = {.scanner = scanner,
+                 .scanned = scanned,
                  .shelf = shelf,
                  .lasting = store_is_lasting(store),
                  .ids = ids,

@@ -57,7 +57,8 @@ void chunks_load(Store *store, int64_t run_id, const char *phase, GArray *interv
                                  .resolution = (float)field[8],
                                  .record = (uint32_t)whole(field[9], 0),
                                  .flags = (uint32_t)whole(field[10], 0)};
-            g_array_append_val(intervals, interval);
+            if (isfinite(interval.seconds) && interval.steps > 0) /* else the store is damaged */
+                g_array_append_val(intervals, interval);
         }
     }
 }

@@ -1,4 +1,4 @@
-/* Looks files and runs up by their hashes, and replaces the runs that have been outgrown. */
+/* Looks files and runs up by their hashes. */
 #include "analyzer/store/known.h"
 
 #include "analyzer/base/assets.h"
@@ -49,49 +49,43 @@ void known_remember(Store *store, const char *analysis, const Found *file) {
               (int64_t)outline->unit, (int64_t)outline->measurements, outline->seconds);
 }
 
-int64_t known_run(Store *store, const char *analysis, const Plan *plan) {
-    json_auto_t *hashes = json_array();
-    for (guint i = 0; i < plan->members->len; i++)
-        json_array_append_new(hashes, json_string(plan_file(plan, i)->identity.hash));
-    return store_run(store, asset_sql("store/known-run"), "ssjs", plan_file(plan, 0)->identity.hash,
-                     analysis, hashes, plan_file(plan, 0)->origin);
+static uint64_t share_of_id(const Identity *identity) {
+    return g_ascii_strtoull(identity->hash + 16, NULL, 16);
 }
 
-int64_t known_id_for(const Run *run) {
+static int64_t id_of(uint64_t sum) {
     const uint64_t least = 100000000000000; /* fifteen digits: the most that a spreadsheet keeps */
-    uint64_t sum = 0;
-    for (guint i = 0; i < run->sources->len; i++)
-        sum += g_ascii_strtoull(g_array_index(run->sources, RunSource, i).identity.hash + 16, NULL,
-                                16);
     return (int64_t)(least + sum % (9 * least));
 }
 
-void known_supersede(Store *store, int64_t id, const Run *run) {
-    g_autoptr(GArray) outgrown = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    for (guint i = 0; i < run->sources->len; i++) {
-        const RunSource *source = &g_array_index(run->sources, RunSource, i);
-        sqlite3_stmt *row =
-            store_query(store,
-                        "SELECT run_id, hash, size FROM source "
-                        "WHERE number = 1 AND run_id != ? AND origin = ? AND size <= ?",
-                        "isi", id, source->origin, source->identity.size);
-        while (store_next(store, row)) {
-            int64_t other = sqlite3_column_int64(row, 0);
-            int64_t size = sqlite3_column_int64(row, 2);
-            Identity beginning = source->identity;
-            bool read = source->file && (size == source->identity.size ||
-                                         input_identify(source->file, size, &beginning, NULL));
-            /* A tracker's folder is one run, however it has changed. */
-            if (!source->file || (read && g_str_equal(beginning.hash, store_text(row, 1))))
-                g_array_append_val(outgrown, other);
-        }
+int64_t known_run(Store *store, const char *analysis, const Plan *plan, GHashTable *scanned) {
+    uint64_t sum = 0;
+    for (guint i = 0; i < plan->members->len; i++)
+        sum += share_of_id(&plan_file(plan, i)->identity);
+    sqlite3_stmt *row =
+        store_query(store,
+                    "SELECT origin, source.path, matched_by FROM source JOIN run ON id = run_id "
+                    "WHERE id = ? AND analysis = ? ORDER BY number",
+                    "is", id_of(sum), analysis);
+    guint alike = 0;
+    for (guint i = 0; store_next(store, row); i++) {
+        const Member *member =
+            &g_array_index(plan->members, Member, MIN(i, plan->members->len - 1));
+        g_autofree char *path = span_to_text(span_of(member->file->path));
+        const Found *there = g_hash_table_lookup(scanned, store_text(row, 0));
+        alike += g_str_equal(store_text(row, 0), member->file->origin)
+                     ? g_str_equal(store_text(row, 1), path) &&
+                           g_strcmp0(store_text(row, 2), member->match) == 0
+                     : there && g_str_equal(there->identity.hash, member->file->identity.hash);
     }
-    for (guint i = 0; i < outgrown->len; i++) {
-        store_run(store, "DELETE FROM run WHERE id = ?", "i", g_array_index(outgrown, int64_t, i));
-        store_run(store, "INSERT OR IGNORE INTO superseded VALUES (?)", "i",
-                  g_array_index(outgrown, int64_t, i));
-    }
-    store_run(store, "DELETE FROM superseded WHERE id = ?", "i", id);
+    return alike == plan->members->len ? id_of(sum) : 0;
+}
+
+int64_t known_id_for(const Run *run) {
+    uint64_t sum = 0;
+    for (guint i = 0; i < run->sources->len; i++)
+        sum += share_of_id(&g_array_index(run->sources, RunSource, i).identity);
+    return id_of(sum);
 }
 
 GArray *known_find(Store *store, const char *key) {

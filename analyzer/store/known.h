@@ -14,16 +14,12 @@ void known_recall(Store *store, const char *analysis, Found *file);
 /* Begins a transaction if there is anything new to remember. */
 void known_remember(Store *store, const char *analysis, const Found *file);
 
-/* The stored run of the same files, or of the same log with more beside it, under this analysis; or
- * 0. */
-int64_t known_run(Store *store, const char *analysis, const Plan *plan);
+/* The stored run of just these files, or of copies of them that are also in
+ * `scanned` (Found by origin), under this analysis; or 0. */
+int64_t known_run(Store *store, const char *analysis, const Plan *plan, GHashTable *scanned);
 
 /* The same for the same files, in any store. */
 int64_t known_id_for(const Run *run);
-
-/* Deletes the runs that this one continues: their first file is one of its own, or has grown
- * into one. */
-void known_supersede(Store *store, int64_t id, const Run *run);
 
 /* Of int64_t: the runs that a name, path, id or the start of an id picks out. Caller frees. */
 GArray *known_find(Store *store, const char *key);

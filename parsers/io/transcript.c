@@ -71,11 +71,8 @@ static bool collect(void *state, const Record *record, G_GNUC_UNUSED GError **er
     Search *search = state;
     if (record->index < *search->next)
         return true;
-    Span text = span_trim(record->text);
-    size_t length = MIN(text.length, (size_t)QUOTED_BYTES);
-    while (length > 0 && length < text.length && (text.start[length] & 0xC0) == 0x80)
-        length--;
-    Quote quote = {record->index, record->line, span_to_text(span_head(text, length))};
+    Span text = span_head_words(span_trim(record->text), QUOTED_BYTES);
+    Quote quote = {record->index, record->line, span_to_text(text)};
     g_array_append_val(search->quotes, quote);
     while (search->next < search->end && *search->next <= record->index)
         search->next++;

@@ -69,7 +69,9 @@ static bool replay(Log *log, GError **error) {
 
 static void note_reason(Log *log) {
     if (!log->reason && log->survey)
-        log->reason = refusal_of_log(log->survey, log->intake->source->facts);
+        log->reason = log->intake->options->bar && log->survey->frames > 0
+                          ? g_strdup(REFUSAL_OF_BAR)
+                          : refusal_of_log(log->survey, log->intake->source->facts);
 }
 
 static bool hold(Log *log, const Record *record, GError **error) {

@@ -45,11 +45,14 @@ static bool has_unknown_number(Lexicon lexicon, const Stream *stream) {
     return false;
 }
 
-static char *suggest_pattern(const Counters *counters) {
+static char *suggest_pattern(Lexicon lexicon, const Counters *counters) {
     const Column *counter = counters->step ? counters->step : counters->epoch;
     g_autofree char *label =
         g_strstrip(g_strcanon(g_strdup(counter->label), "abcdefghijklmnopqrstuvwxyz_", ' '));
     const char *word = strrchr(label, ' ') ? strrchr(label, ' ') + 1 : label;
+    if (strlen(word) > strlen("global_iteration") ||
+        !lexicon_finds(lexicon, counters->step ? WORD_STEP : WORD_EPOCH, span_of(word)))
+        word = "COUNTER"; /* any other word may be part of a secret */
     return g_strdup_printf("If one of its numbers is a time, give --pattern "
                            "'(?i)%s\\W*(?<%s>\\d+).*?LABEL\\W*(?<time>{number})', with the word "
                            "before that number for LABEL. If not, stamp",
@@ -68,9 +71,11 @@ static char *advise_on_counted_lines(const Survey *survey) {
             return g_strdup(
                 "a table with no clock, as Lightning's metrics.csv is: none of its columns "
                 "is a time. Give the console log, or TensorBoard's or W&B's folder");
-        g_autofree char *line = span_to_text(span_head(span_trim(stream->example), QUOTED_BYTES));
+        g_autofree char *line =
+            span_to_text(span_head_words(span_trim(stream->example), QUOTED_BYTES));
         bool can_match = has_unknown_number(survey->lexicon, stream);
-        g_autofree char *pattern = can_match ? suggest_pattern(&counters) : g_strdup("Stamp");
+        g_autofree char *pattern =
+            can_match ? suggest_pattern(survey->lexicon, &counters) : g_strdup("Stamp");
         return g_strdup_printf(
             "no step times or timestamps found in lines such as \"%s\". %s the "
             "next run's lines, with 2>&1 to keep any progress bar, as this does: %s",

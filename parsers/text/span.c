@@ -82,3 +82,11 @@ bool span_next_line(Span *text, Span *line) {
     *text = span_between(end ? end + 1 : span_end(*text), span_end(*text));
     return had_any;
 }
+
+Span span_head_words(Span span, size_t most) {
+    if (span.length <= most)
+        return span;
+    while (most > 0 && !strchr(" \t,;", span.start[most]))
+        most--;
+    return span_head(span, most);
+}

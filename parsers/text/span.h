@@ -50,3 +50,6 @@ char *span_to_text(Span span);
 
 /* Splits at `separator` (' ' means any run of blanks), minding quotes. Returns the cell count. */
 size_t span_split(Span line, char separator, Span *cells, size_t most);
+
+/* As span_head, but a word is dropped rather than cut: half a secret is no longer recognised. */
+Span span_head_words(Span span, size_t most);

@@ -47,7 +47,7 @@ def stacks(counts):
 
 
 @pytest.mark.parametrize("folder, cause, said", [
-    (SAMPLES / "recorded-jpeg-workers", "dataloader", "All 2 cores are in use"),
+    (SAMPLES / "recorded-jpeg-workers", "dataloader", "None of the 2 cores is free"),
     (SAMPLES / "recorded-histograms", "logging", "faults.py:92"),
     (DATA / "recordings" / "spawn", "worker-startup", "worker processes start"),
     (DATA / "recordings" / "save", "checkpoint", "faults.py:89"),

@@ -2,6 +2,7 @@
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -23,9 +24,9 @@ def test_help_fits_a_screen_and_leads_with_examples():
 
 def test_every_option_is_in_the_manual_page_and_the_completion():
     manual = (ROOT / "docs/stallscan.1").read_text().replace("\\-", "-")
-    completion = (ROOT / "analyzer/install/completion.bash").read_text()
+    bash, zsh = (path.read_text() for path in sorted(ROOT.glob("analyzer/install/completion.*")))
     for option in set(re.findall(r"--[a-z-]+", report("--help"))):
-        assert option in manual and option in completion, option
+        assert option in manual and option in bash and option in zsh, option
 
 
 @pytest.mark.parametrize("arguments, message", [
@@ -60,15 +61,19 @@ def test_clone_dist_install_and_bundle_work_with_the_checkout_gone():
     shell("cp clone/build/stallscan cloned && tar xf clone/build/stallscan-*.tar.gz")
     (source,) = here.glob("stallscan-*")
     places = f"DESTDIR='{here}/stage dir' PREFIX=/opt/s"
-    shell(f"{make} install bundle {places}", source)
+    shell(f"{make} install wheel {places}", source)
     shell(f"mkdir moved && tar xf {source}/build/*-$(uname -m).tar.gz -C moved")
+    shell(f"{sys.executable} -m venv env && env/bin/pip install --no-index {source}/build/*.whl")
     shell("cp -r 'stage dir' installed")
     shell(f"{make} uninstall {places}", source)
     assert shell("find 'stage dir' -type f") == ""
     shell(f"rm -rf origin clone {source} && ln -s moved/*/bin/stallscan linked")
-    for binary in ("cloned", "installed/opt/s/bin/stallscan", "linked"):
+    for binary in ("cloned", "installed/opt/s/bin/stallscan", "linked", "env/bin/stallscan"):
         assert_diagnoses(here / binary)
     assert f"{here}/moved" in shell("ldd moved/*/bin/stallscan | grep xlsxwriter")
+    assert f"{here}/env" in shell("ldd env/bin/stallscan | grep xlsxwriter")
+    assert list(here.glob("env/lib/*/site-packages/stallscan-*/licenses/libxlsxwriter*"))
+    shell("zsh -n installed/opt/s/share/zsh/site-functions/_stallscan")
     assert (here / "installed/opt/s/share/man/man1/stallscan.1").exists()
     assert shell("source installed/opt/s/share/bash-completion/completions/stallscan; "
                  "_stallscan stallscan --fail ''; echo $COMPREPLY") == "--fail-on\n"

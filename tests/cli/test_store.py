@@ -95,11 +95,12 @@ def test_history_filters_sorts_and_totals():
     assert len(history()["runs"]) == SAMPLE_RUNS
     assert len(history("--name", "jitter")["runs"]) == 2
     assert len(history("--pattern", "shift")["runs"]) == 2
-    assert len(history("--severity", "critical")["runs"]) == 7
+    assert len(history("--severity", "critical")["runs"]) == 10
     assert history("--until", "2001")["runs"] == []
     (total,) = history("--cause", "storage")["lost_by_cause"]
     assert (total["cause"], round(total["lost_seconds"])) == ("storage", 78)
-    assert "logger-off" in history("--sort", "lost")["runs"][-1]["path"]
+    lost = [found["lost_seconds"] or 0 for found in history("--sort", "lost")["runs"]]
+    assert lost == sorted(lost, reverse=True) and lost[0] > 0
     assert "Time lost, by cause" in report("history", "--db", "runs.db")
 
 
@@ -120,7 +121,7 @@ def test_sql_reads_and_only_reads():
     count = "SELECT count(*) AS n FROM runs"
     assert report(*sql, count).split() == report(*sql, "-f", "csv", count).split()
     assert report(*sql, count).split() == ["n", str(SAMPLE_RUNS)]
-    assert json.loads(report(*sql, "-f", "json", count)) == [{"n": 8}]
+    assert json.loads(report(*sql, "-f", "json", count)) == [{"n": SAMPLE_RUNS}]
     for change in ("DELETE FROM run", "ATTACH 'x.db' AS x", "PRAGMA user_version = 9",
                    "VACUUM INTO 'y.db'", "SELECT 1; DROP TABLE run"):
         run(*sql, change, status=2)
