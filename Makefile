@@ -149,7 +149,7 @@ wheel: bundle
 		$(VERSION) $(BUILD)
 
 portable:
-	+sh analyzer/install/portable.sh build/portable
+	+bash analyzer/install/portable.sh build/portable
 
 clean:
 	rm -rf build

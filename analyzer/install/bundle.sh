@@ -10,8 +10,8 @@ cp LICENSE "$stage/share/licenses/stallscan"
 
 # Of a library that Debian's packages or portable.sh installed.
 copy_licence() {
-    if [ -n "${CONDA_LIBRARIES-}" ]; then
-        record=$(grep -lF "\"lib/$1\"" "$CONDA_LIBRARIES"/conda-meta/*.json | head -n 1)
+    record=$(grep -lsF "\"lib/$1\"" "${CONDA_LIBRARIES-.}"/conda-meta/*.json | head -n 1)
+    if [ -n "$record" ]; then
         package=$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' "$record")
         notice=$stage/share/licenses/$(basename "$record" .json)
         mkdir -p "$notice"

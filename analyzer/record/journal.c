@@ -11,9 +11,12 @@
 bool journal_open(Journal *journal, const char *folder, const char *name, bool *complained) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor >= 0)
-        *journal = (Journal){descriptor, g_string_new(NULL), complained};
-    return descriptor >= 0;
+    if (descriptor < 0)
+        return false;
+    journal->descriptor = descriptor;
+    journal->pending = g_string_new(NULL);
+    journal->complained = complained;
+    return true;
 }
 
 void journal_flush(Journal *journal) {

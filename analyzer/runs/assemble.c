@@ -87,7 +87,7 @@ static Run *start_run(const Found *first, int workers) {
     g_autofree char *name = first->source->name ? g_strdup(first->source->name)
                             : first->parts      ? g_path_get_basename(first->origin)
                                                 : path_stem(first->path);
-    if (first->parts && strspn(name, "0123456789abcdef") == 4 * SHORT_ID)
+    if (first->parts && strspn(name, "0123456789abcdef") == (size_t)4 * SHORT_ID)
         name[SHORT_ID] = '\0';
     g_autofree char *count = g_strdup_printf("%d", workers);
     Run *run = run_new(name);

@@ -70,8 +70,8 @@ static void add_sample(Poll *poll, const Member *member, const float *value, boo
     add_to(poll, JOB_CPU, value[PROCESS_CPU]);
     add_to(poll, JOB_CPU_WAIT, value[PROCESS_CPU_WAIT]);
     add_to(poll, JOB_FAULTS, value[PROCESS_FAULTS]);
-    add_to(poll, JOB_WORKERS, member->role == ROLE_WORKER);
-    add_to(poll, JOB_BIRTHS, member->role == ROLE_WORKER && member->is_born && is_first);
+    add_to(poll, JOB_WORKERS, (float)(member->role == ROLE_WORKER));
+    add_to(poll, JOB_BIRTHS, (float)(member->role == ROLE_WORKER && member->is_born && is_first));
     if (member->role == ROLE_TRAINER) {
         poll->trainers++;
         add_to(poll, JOB_TRAINER_CPU, value[PROCESS_CPU]);
@@ -86,7 +86,7 @@ static void add_sample(Poll *poll, const Member *member, const float *value, boo
         add_to(poll, JOB_WORKER_CPU_WAIT, value[PROCESS_CPU_WAIT]);
         add_to(poll, JOB_WORKER_DISK_WAIT, value[PROCESS_DISK_WAIT]);
         add_to(poll, JOB_WORKER_READ, value[PROCESS_READ]);
-        poll->waiting += value[PROCESS_DISK_WAIT] > 0;
+        poll->waiting += (float)(value[PROCESS_DISK_WAIT] > 0);
     }
 }
 

@@ -52,7 +52,7 @@ static Span place_in(Lexicon lexicon, Span stack, Span *package) {
         if (!lexicon_finds(lexicon, WORD_LIBRARY_FRAME, frame)) {
             own = frame;
             *package = span_of("");
-        } else if (package->length == 0) {
+        } else if (package->length == 0 && matcher_group(lexicon.matcher, 1).length > 0) {
             *package = matcher_group(lexicon.matcher, 1);
         }
     }
@@ -87,11 +87,12 @@ static void add_stack(Profile *profile, Span stack, double count) {
 
 static Uptake take(void *state, const Record *record, G_GNUC_UNUSED GError **error) {
     Profile *profile = state;
-    const char *blank = g_strrstr_len(record->text.start, (gssize)record->text.length, " ");
+    Span line = span_trim(record->text);
+    const char *blank = g_strrstr_len(line.start, (gssize)line.length, " ");
     double count =
-        blank ? number_in_cell(span_between(blank, span_end(record->text)), COMMA_IS_DECIMAL) : NAN;
+        blank ? number_in_cell(span_between(blank, span_end(line)), COMMA_IS_DECIMAL) : NAN;
     if (count > 0 && count < G_MAXINT) {
-        add_stack(profile, span_between(record->text.start, blank), count);
+        add_stack(profile, span_between(line.start, blank), count);
         profile->lines++;
     }
     return RECORD_TAKEN;

@@ -37,11 +37,11 @@ typedef struct {
 } Table;
 
 static bool is_vmstat_heading(Span line) {
-    return span_contains(line, " swpd ") && span_contains(line, " si ");
+    return span_contains(line, "swpd") && span_contains(line, "buff");
 }
 
 static bool knows(G_GNUC_UNUSED Lexicon lexicon, Span line) {
-    bool lists_processes = span_contains(line, "PID ") && !span_contains(line, "DISK READ") &&
+    bool lists_processes = span_contains(line, "PID") && !span_contains(line, "DISK READ") &&
                            (span_contains(line, "%CPU") || span_contains(line, "kB_rd/s"));
     return lists_processes || is_vmstat_heading(line);
 }
@@ -84,7 +84,7 @@ static Sample sample_of(const Table *table, const Span *cells) {
             continue;
         Span cell = cells[table->place[c]];
         const char *prefix =
-            cell.length ? memchr(prefixes, span_end(cell)[-1], strlen(prefixes)) : NULL;
+            cell.length ? memchr(prefixes, span_end(cell)[-1], sizeof prefixes - 1) : NULL;
         double value =
             number_in_cell(span_head(cell, cell.length - (prefix != NULL)), COMMA_IS_DECIMAL);
         sample.value[COLUMNS[c].measure] =
@@ -164,7 +164,9 @@ static bool read_line(Table *table, Span line) {
 }
 
 static Uptake take(void *state, const Record *record, GError **error) {
-    return capture_answer(state, read_line(state, record->text), error);
+    g_autoptr(GString) line = g_string_new_len(record->text.start, (gssize)record->text.length);
+    g_string_replace(line, "\u00A0", " ", 0); /* as a forum pads its tables */
+    return capture_answer(state, read_line(state, (Span){line->str, line->len}), error);
 }
 
 static bool finish(void *state, G_GNUC_UNUSED GError **error) {

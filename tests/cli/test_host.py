@@ -161,15 +161,18 @@ def test_a_newer_format_is_refused():
 
 
 @pytest.mark.parametrize("tool", ["top", "pidstat", "vmstat"])
-def test_a_real_capture_of_a_busy_machine_is_read(tool):
-    found = only_run(DATA / "host" / f"{tool}.txt")
+@pytest.mark.parametrize("blank", [" ", "\u00a0"], ids=["as written", "from a forum"])
+def test_a_real_capture_of_a_busy_machine_is_read(tool, blank):
+    text = (DATA / "host" / f"{tool}.txt").read_text()
+    found = only_run(write("a.txt", text.replace(" ", blank)))
     figures = found["figures"]
     assert found["sources"][0]["formats"] == [tool] and found["verdict"] != "steady"
     assert figures.get("machine_cpu", 0) > 90 or figures["job_cores"] > 1.5
 
 
 def test_iostats_cpu_lines_are_read():
-    poll = ("avg-cpu:  %user   %nice %system %iowait  %steal   %idle\n 60.0 0.0 10.0 5.0 0.0 25.0\n\n"
+    poll = ("avg-cpu:  %user   %nice %system %iowait  %steal   %idle\n"
+            " 60.0 0.0 10.0 5.0 0.0 25.0\n\n"
             "Device r/s rkB/s r_await %util\nsda 10.0 80.0 0.2 3.0\n\n")
     figures = only_run(write("run.io", poll * 30))["figures"]
     assert (figures["machine_cpu"], figures["machine_io_wait"]) == (70, 5)

@@ -141,7 +141,8 @@ STEPS = {
         lambda s, e, i: f"{logs.stamp(CLOCK[s] + (s - 1) // 200 * 20)} step {s} loss {loss(s)}"
         + "\ncur metric, acc: 0.38" * (s % 200 == 0)),
     "a warm-up of two lines": lines(
-        lambda s, e, i: f"iter {s} loss {loss(s)} sec/iter {since(s, 20) / 20 * (9 if s < 50 else 1)}",
+        lambda s, e, i: f"iter {s} loss {loss(s)} "
+                        f"sec/iter {since(s, 20) / 20 * (9 if s < 50 else 1)}",
         every=20),
     "a comma in the time left, below a line with one": "a warning, with a comma\n" + lines(
         lambda s, e, i: f"[{at(s)}] iter: {s} loss: {loss(s)} eta: 2 days, 5:29:07"),
@@ -221,7 +222,8 @@ EPOCHS = {
         lambda n, took: f"Epoch: {n}\n TRAIN\n Time: {took - 5}.25\n Loss: {loss(n)}\n"
                         f" DEV\n Time: 2.{n}\n TEST\n Time: 2.{n + 3}"),
     "times that settle as the data is cached": epochs(
-        lambda n, took: f"Train Epoch: {n}/40\n loss: {loss(n)} time: 1m {21 + 9 * (n in (3, 5))}s"),
+        lambda n, took: f"Train Epoch: {n}/40\n loss: {loss(n)} "
+                        f"time: 1m {21 + 9 * (n in (3, 5))}s"),
     "a best epoch that is named after each": epochs(
         lambda n, took: f"{logs.stamp(n * 81)}: Epoch {n}\ncurrent best miou: 0.8 at epoch: 1\n"
                         f"{logs.stamp(n * 81 + 80)}: Epoch time: 80.{n} s"),

@@ -159,7 +159,8 @@ def test_an_evaluation_in_every_epoch_does_not_explain_the_slow_ones():
 
 
 def test_a_shift_in_a_short_log_is_not_hidden_by_its_own_size():
-    seconds = [9 + (n % 5 == 3) if n < 15 or n in (35, 36) else 13 + (n % 7 == 0) for n in range(50)]
+    seconds = [9 + (n % 5 == 3) if n < 15 or n in (35, 36) else 13 + (n % 7 == 0)
+               for n in range(50)]
     log = "".join(f"Epoch {n + 1}/50\n2/2 [====] - {took}s 9s/step - loss: 0.3\n"
                   for n, took in enumerate(seconds))
     assert only_fault(write("a.log", log))["pattern"] == "shift"
@@ -174,4 +175,5 @@ def test_spikes_that_give_way_to_an_even_pace_of_the_same_mean_are_no_shift():
     dice = random.Random(1)
     seconds = logs.times(
         3000, extra=lambda step: 0.05 if step > 600 else 0.16 * (dice.random() < 0.25))
-    assert "shift" not in [finding["pattern"] for finding in only_run(timer_log(seconds))["findings"]]
+    findings = only_run(timer_log(seconds))["findings"]
+    assert "shift" not in [finding["pattern"] for finding in findings]

@@ -243,8 +243,8 @@ def test_only_listed_variables_and_no_arguments_are_kept():
 
 
 def test_gpu_samples_are_kept_and_the_sampler_ends_with_the_job():
-    smi = stand_in("nvidia-smi", "echo $$ > smi.pid\nwhile sleep 0.05; do echo '0, NVIDIA L4, 550.1,"
-                                 " 97, 900, 23034, 60, 70.5, 72, 2040, 2040, 0x0'; done")
+    smi = stand_in("nvidia-smi", "echo $$ > smi.pid\nwhile sleep 0.05; do echo '0, NVIDIA L4, "
+                                 "550, 97, 900, 23034, 60, 70.5, 72, 2040, 2040, 0x0'; done")
     record("until('\\ng 0', 5)", env=smi)
     found = only_run("rec")
     assert found["figures"]["util_mean"] == 97 and found["settings"]["gpu"] == "NVIDIA L4"

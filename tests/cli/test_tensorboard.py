@@ -104,8 +104,8 @@ def test_one_writers_folders_are_one_run(files, count):
 
 def test_histograms_that_come_with_the_spikes_are_blamed():
     clock = [0, *itertools.accumulate(logs.times(400, extra=lambda step: 3 * (step % 50 == 1)))]
-    records = [scalar(clock[step], step, "loss") + image(clock[step] + 1, step, 9) * (step % 50 == 0)
-               for step in STEPS]
+    records = [scalar(clock[step], step, "loss")
+               + image(clock[step] + 1, step, 9) * (step % 50 == 0) for step in STEPS]
     assert only_fault(save(records))["cause"] == "logging"
 
 
@@ -138,7 +138,8 @@ def test_images_take_no_memory():
     with path.open("ab") as file:
         for step in STEPS:
             file.write(scalar(CLOCK[step], step, "loss") + image(CLOCK[step], step, 1 << 20))
-    found = only_run(path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (200 << 20,) * 2))
+    cap = (200 << 20,) * 2
+    found = only_run(path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, cap))
     shutil.rmtree("runs")
     assert found["steps"] == 399
 

@@ -111,7 +111,8 @@ def test_the_older_json_lines_make_one_run():
         json.dumps({"loss": float("nan"), "_step": step, "_timestamp": START + CLOCK[step]}) + "\n"
         for step in STEPS if step % 5 == 0))
     write("old/wandb-events.jsonl", "".join(
-        json.dumps({"system.gpu.0.gpu": 88, "_timestamp": START + n * 10}) + "\n" for n in range(8)))
+        json.dumps({"system.gpu.0.gpu": 88, "_timestamp": START + n * 10}) + "\n"
+        for n in range(8)))
     found = only_run(".")
     assert found["step_seconds"] == pytest.approx(PACE, rel=0.03)
     assert found["gpu"] == {"count": 1, "util_mean": 88}

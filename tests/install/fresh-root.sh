@@ -9,7 +9,7 @@ suite=${1:-}
 [[ $EUID == 0 ]] || { echo "$0: debootstrap and chroot need root" >&2; exit 1; }
 shift
 # shellcheck source=/dev/null
-source tests/install/mirror.sh
+source analyzer/install/mirror.sh
 root=$PWD/build/roots/$suite
 
 # Mounts are made in a namespace of their own, so that none outlives an interrupted run.

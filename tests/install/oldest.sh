@@ -12,7 +12,7 @@ from_conda=(glib=2.72.1 sqlite=3.37.1 pcre2=10.37 libarchive=3.5.2 xxhash=0.8.1)
 # Debian 11 has the same jansson, 2.13.1. apt gets a state of its own, to leave the host's alone.
 add_jansson() (
     # shellcheck source=/dev/null
-    source tests/install/mirror.sh
+    source analyzer/install/mirror.sh
     mkdir -p "$libs/apt/lists/partial"
     cd "$libs/apt"
     echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $MIRROR bullseye main" \
