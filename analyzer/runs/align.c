@@ -76,6 +76,9 @@ Alignment align_clocks(ClockSpan log, ClockSpan other) {
         !(log.from <= log.to && other.from <= other.to))
         return (Alignment){FIT_UNKNOWN, 0, 0};
     double days = missing_days(log, other);
+    double reach = (WIDEST_ZONE_GAP + 1) * HOUR;
+    if (log.from > other.to + days + reach || other.from + days > log.to + reach)
+        return (Alignment){FIT_APART, days, 0}; /* as most pairs in a large folder are */
     Alignment direct = {overlap(log, other, days) > 0 ? FIT_OVERLAPS : FIT_APART, days, 0};
     if (edge_distance(log, other, days) < HOUR / 2.0)
         return direct;

@@ -49,6 +49,10 @@ def main():
         store.unlink(missing_ok=True)
 
     print(f"{'':44}{'stallscan':>9} {'against':>9} {'ratio':>6} {'bound':>6}{'memory':>9}")
+    if logs := os.environ.get("LOGS"):
+        ripgrep = ["rg", "-j2", "--count-matches", "[0-9]+[.][0-9]+", logs]
+        compare("your logs / ripgrep", [binary, "-j2", logs], ripgrep, 2.5)
+        return
     for layout, pattern in (("tqdm", BAR), ("timer", TIMER)):
         big = log(layout, size)
         ripgrep = ["rg", "--count-matches", pattern, big]
@@ -67,6 +71,8 @@ def main():
     scan = [binary, "--db", store, many]
     compare("4,000 files, re-scan / first scan", scan, scan, 0.1, rounds=3,
             before_yardstick=drop_store)
+    compare("5,000 pairs in one folder / 500", [binary, inputs.pairs(folder, 5000)],
+            [binary, inputs.pairs(folder, 500)], 12, rounds=3)
     for layout, pattern in (("tqdm", BAR), ("timer", TIMER)):
         small = log(layout, 50_000)
         compare(f"50 KB {layout} log / rg -c", [binary, small], ["rg", "-c", pattern, small], 10,

@@ -1,6 +1,7 @@
 """Simulated logs for the benchmark. They are kept, so that a second run starts at once."""
 import itertools
 import random
+from datetime import datetime, timedelta
 
 EPOCH = 5000
 
@@ -78,4 +79,19 @@ def many_logs(folder, size, count):
         path = folder / f"run{number:04}.log"
         if not path.exists():
             write(path, "timer", size // count, number % 10 == 0, seed=number)
+    return folder
+
+
+def pairs(folder, count):
+    """Short logs and GPU captures in one folder, which only their clocks can pair."""
+    folder = folder / f"pairs-{count}"
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in range(count):
+        clocks = [datetime(2026, 1, 1) + timedelta(hours=30 * number, seconds=n) for n in range(60)]
+        (folder / f"job{number}.log").write_text("".join(
+            f"{clock} iter {step} || Loss: {number}.5 || Timer: 0.99{step % 10} sec.\n"
+            for step, clock in enumerate(clocks)))
+        (folder / f"capture-{clocks[0]:%Y%m%d}.csv").write_text(
+            "timestamp, utilization.gpu [%]\n"
+            + "".join(f"{clock:%Y/%m/%d %H:%M:%S}.000, 95 %\n" for clock in clocks))
     return folder
