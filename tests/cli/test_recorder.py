@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import BINARY, only_run, run, write
+from conftest import BINARY, ROOT, only_run, run, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="recording needs Linux")
 RECORD = [BINARY, "record", "--into", "rec", "--every", "0.1"]
@@ -286,3 +286,11 @@ def test_the_nodes_of_a_job_read_as_one_run():
     ["record", "-o", "report.pdf", "--", "true"]])
 def test_a_mistake_is_refused_before_the_job_starts(words):
     assert run(*words, status=2).stderr.startswith("stallscan: ") and not os.listdir()
+
+
+def test_the_recipe_for_other_systems_stamps_whole_lines():
+    recipe = (ROOT / "docs/recording.md").read_text().split("```python\n")[1].split("```")[0]
+    loop = "import time\nfor n in range(30): time.sleep(0.01); print('step', n, 'loss', 0.5)"
+    subprocess.run([sys.executable, write("train.py", recipe + loop)], check=True,
+                   capture_output=True)
+    assert only_run("run.log")["figures"]["last_step"] == 29
