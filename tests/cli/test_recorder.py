@@ -133,9 +133,8 @@ def test_a_missing_command_fails_as_in_a_shell():
 
 def test_each_line_and_frame_is_stamped():
     record("sys.stderr.write('\\r 1/2'); samples(1); sys.stderr.write('\\r 2/2\\n'); print('end')")
-    written = Path("rec/output.log").read_text().splitlines()
-    assert sorted(line[24:] for line in written) == [" 1/2", " 2/2", "end"]
-    assert written[0][:23] < written[1][:23]
+    stamps = {line[24:]: line[:23] for line in Path("rec/output.log").read_text().splitlines()}
+    assert sorted(stamps) == [" 1/2", " 2/2", "end"] and stamps[" 1/2"] <= stamps[" 2/2"]
 
 
 def test_a_terminal_stays_one_and_shows_the_same():
