@@ -9,7 +9,7 @@ bool shard_merge(Store *store, const char *path, GError **error) {
         store_open(path, STORE_EXISTING, error); /* checks it, and brings it up to date */
     if (!shard)
         return false;
-    bool is_whole = store_run(shard, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", "");
+    bool is_whole = store_run(shard, "SELECT quick_check = 'ok' FROM pragma_quick_check", "");
     store_close(shard);
     if (!is_whole)
         return app_fail(error, "%s: the store is damaged, and was left out", path);
