@@ -4,6 +4,8 @@
 #include "analyzer/detect/pattern.h"
 #include "parsers/model/tracks.h"
 
+#define SWAPPING 1e6 /* bytes a second: an idle machine pages a little */
+
 typedef struct {
     const Entity *job, *machine; /* either may be NULL */
     bool is_aligned;             /* with the log's clock */

@@ -1,7 +1,6 @@
 /* Divides the samples by the pattern's windows, takes means, and names the limit that they show. */
 #include "analyzer/detect/host_evidence.h"
 
-static const double SWAPPING = 1e6;    /* bytes a second: an idle machine pages a little */
 static const double FAULTING = 20;     /* major faults a second, which make the paging this job's */
 static const double LEAST_WAIT = 0.15; /* a trainer on a machine with room waits a few percent */
 static const double CAPPED = 0.25;

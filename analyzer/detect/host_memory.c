@@ -8,8 +8,6 @@ enum {
     LEAST_PER_PART = 5 /* samples */
 };
 
-static const double SWAPPING = 1e6; /* bytes a second */
-
 static double swapping_share(const Host *host) {
     Mean share = {0};
     for (guint i = 0; i < entity_length(host->machine); i++)

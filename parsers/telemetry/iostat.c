@@ -1,5 +1,6 @@
 /* iostat -x, in any version's layout: a track for each device. With --pretty or -h, the device
  * comes last, and a report is several tables of which the last has %util. */
+#include "parsers/telemetry/columns.h"
 #include "parsers/telemetry/readers.h"
 #include "parsers/telemetry/storage.h"
 
@@ -7,12 +8,6 @@ enum {
     MOST_COLUMNS = 40,
     CPU_COLUMNS = 6
 };
-
-typedef struct {
-    const char *heading;
-    Measure measure;
-    double scale;
-} Column;
 
 /* Of two columns for one measure, the later wins. */
 static const Column COLUMNS[] = {
@@ -36,14 +31,6 @@ typedef struct {
     bool cpu_follows;
     char lone_device[64]; /* old versions give the name a line of its own with -h */
 } Iostat;
-
-static int place_of(const Span *cells, size_t count, const char *heading) {
-    for (size_t c = 0; c < count; c++) {
-        if (span_is(cells[c], heading))
-            return (int)c;
-    }
-    return -1;
-}
 
 static bool read_heading(Heading *heading, const Span *cells, size_t count) {
     bool device_last = count > 1 && span_is(cells[count - 1], "Device");

@@ -1,20 +1,14 @@
 /* top -b, pidstat and vmstat: tables whose headings name their columns. Of the processes that the
  * first two list, those of Python are taken for the job. */
+#include "parsers/telemetry/columns.h"
 #include "parsers/telemetry/job.h"
 #include "parsers/telemetry/readers.h"
 
 enum {
-    MOST_CELLS = 40,
-    NO_PLACE = -1
+    MOST_CELLS = 40
 };
 
 #define KIB (1.0 / 1024)
-
-typedef struct {
-    const char *heading;
-    Measure measure;
-    double scale;
-} Column;
 
 static const Column COLUMNS[] = {
     {"%CPU", PROCESS_CPU, 1},         {"%wait", PROCESS_CPU_WAIT, 1},
@@ -50,14 +44,6 @@ static void *start(const Intake *intake) {
     Table *table = job_capture_new(intake, sizeof(Table));
     table->cores = NAN;
     return table;
-}
-
-static int place_of(const Span *cells, size_t count, const char *heading) {
-    for (size_t c = 0; c < count; c++) {
-        if (span_is(cells[c], heading))
-            return (int)c;
-    }
-    return NO_PLACE;
 }
 
 static bool read_heading(Table *table, Span line, const Span *cells, size_t count) {
