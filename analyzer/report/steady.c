@@ -41,10 +41,12 @@ void steady_add(json_t *run, const Catalog *catalog) {
     /* Timing only some steps can miss every wait. */
     bool waits_little = tree_number(figures, "data_wait_share") < SMALL_SHARE &&
                         !json_object_get(figures, "sampled");
-    bool is_steady = !has_fault && g_strcmp0(tree_text(run, "verdict"), "steady") == 0 &&
-                     tree_number(run, "steps") > 0;
+    bool is_quiet = !has_fault && tree_number(run, "steps") > 0;
+    bool is_steady = is_quiet && g_strcmp0(tree_text(run, "verdict"), "steady") == 0;
+    bool wanders = is_quiet && g_strcmp0(tree_text(figures, "doubt"), "wanders") == 0;
     json_auto_t *fields = json_pack(
-        "{s:b, s:b, s:b, s:o, s:o, s:b, s:b, s:b}", "is_steady", is_steady, "several_ranks",
+        "{s:b, s:b, s:b, s:b, s:o, s:o, s:b, s:b, s:b}", "is_steady", is_steady, "lists_causes",
+        is_steady || wanders, "several_ranks",
         tree_number(figures, "ranks") > 1 || tree_number(figures, "gpu_count") > 1 ||
             tree_number(figures, "communication_seconds") > 0,
         "shows_budget", has_fault || !is_all_healthy(run), "mfu",

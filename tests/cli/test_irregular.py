@@ -139,6 +139,16 @@ def test_a_pace_that_varies_widely_without_a_pattern_is_not_called_steady():
     assert "too uneven to call steady" in prose(log)
 
 
+def test_a_pace_that_changes_every_ten_steps_is_not_called_steady():
+    dice = random.Random(5)
+    sizes = [dice.uniform(0, 0.2) for _ in range(141)]
+    log = write("a.log", logs.timer_log(logs.times(1400, extra=lambda step: sizes[step // 10])))
+    found = only_run(log)
+    assert (found["verdict"], found["figures"]["doubt"]) == ("too-little", "wanders")
+    assert found["figures"]["fast_seconds"] == pytest.approx(0.25, rel=0.1)
+    assert all(words in prose(log) for words in ["an uneven pace", "random resizing", "py-spy"])
+
+
 def test_a_slow_first_epoch_is_no_warm_up():
     seconds = logs.times(1250, extra=lambda step: 0.4 * (step <= 125))
     shift = only_fault(write("a.log", logs.stamped_log(seconds, epoch=125)))
