@@ -10,9 +10,11 @@ static const Format *match_any(Lexicon lexicon, const Format *likely, Span text,
     if (likely && format_match(likely, lexicon.matcher, text, reading, match))
         return likely;
     const GPtrArray *formats = lexicon.catalog->formats;
+    Grams grams;
+    grams_collect(&grams, text);
     for (guint i = 0; i < formats->len; i++) {
         const Format *format = formats->pdata[i];
-        if (format->kind == FORMAT_BAR && format != likely &&
+        if (format->kind == FORMAT_BAR && format != likely && format_may_fit(format, &grams) &&
             format_match(format, lexicon.matcher, text, reading, match))
             return format;
     }

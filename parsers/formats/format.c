@@ -129,6 +129,14 @@ static void read_capture(const Group *capture, Span text, Reading *reading) {
                                                   : capture->scale);
 }
 
+bool format_may_fit(const Format *format, const Grams *grams) {
+    for (guint p = 0; p < format->patterns->len; p++) {
+        if (regex_may_fit(((const LinePattern *)format->patterns->pdata[p])->regex, grams))
+            return true;
+    }
+    return false;
+}
+
 bool format_match(const Format *format, Matcher *matcher, Span line, Reading *reading,
                   Match *match) {
     for (guint p = 0; p < format->patterns->len; p++) {

@@ -90,6 +90,9 @@ void format_free(Format *format);
 /* Fails on a broken pattern, and on a group whose name is not a field. */
 bool format_add_pattern(Format *format, const char *pattern, GError **error);
 
+/* False if none of its patterns can match the line that the grams are of. */
+bool format_may_fit(const Format *format, const Grams *grams);
+
 bool format_match(const Format *format, Matcher *matcher, Span line, Reading *reading,
                   Match *match);
 

@@ -100,10 +100,15 @@ static uint64_t try_cues(Remarks *remarks, const Record *record, uint64_t candid
     const GArray *cues = remarks->lexicon.catalog->cues;
     uint64_t fitted = 0;
     bool marked = false;
+    Grams grams;
+    bool is_new = candidates == UINT64_MAX;
+    if (is_new)
+        grams_collect(&grams, record->text);
     for (guint i = 0; i < cues->len; i++) {
         const Cue *cue = &g_array_index(cues, Cue, i);
         uint64_t bit = UINT64_C(1) << MIN(i, (guint)LAST_CUE_BIT);
         if (!(candidates & bit) || (marked && cue->kind != CUE_FACT) ||
+            (is_new && !regex_may_fit(cue->regex, &grams)) ||
             !matcher_find(remarks->lexicon.matcher, cue->regex, record->text))
             continue;
         fitted |= bit;

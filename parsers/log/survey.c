@@ -22,31 +22,45 @@ typedef struct {
     unsigned training, evaluation;
 } Fit;
 
-static Fit measure_fit(const Survey *survey, const Format *format, const GPtrArray *kinds) {
-    Fit fit = {.format = format, .kinds = g_ptr_array_new()};
+static Fit fit_new(const Format *format) {
+    return (Fit){.format = format, .kinds = g_ptr_array_new()};
+}
+
+static void try_kind(const Survey *survey, Fit *fit, Kind *kind) {
+    Span line = census_example(survey->census, kind);
+    Reading reading;
+    Match match;
+    if (!format_match(fit->format, survey->lexicon.matcher, line, &reading, &match))
+        return;
+    bool evaluates = opens_other_work(survey->lexicon, span_between(line.start, match.counter_end));
+    *(evaluates ? &fit->evaluation : &fit->training) += kind->count;
+    g_ptr_array_add(fit->kinds, kind);
+}
+
+/* `grams` are of each kind's example. */
+static Fit measure_fit(const Survey *survey, const Format *format, const GPtrArray *kinds,
+                       const Grams *grams) {
+    Fit fit = fit_new(format);
     for (guint k = 0; k < kinds->len; k++) {
-        const Kind *kind = kinds->pdata[k];
-        Span line = census_example(survey->census, kind);
-        Reading reading;
-        Match match;
-        if (!format_match(format, survey->lexicon.matcher, line, &reading, &match))
-            continue;
-        bool evaluates =
-            opens_other_work(survey->lexicon, span_between(line.start, match.counter_end));
-        *(evaluates ? &fit.evaluation : &fit.training) += kind->count;
-        g_ptr_array_add(fit.kinds, kinds->pdata[k]);
+        if (format_may_fit(format, &grams[k]))
+            try_kind(survey, &fit, kinds->pdata[k]);
     }
     return fit;
 }
 
 static Fit best_page(const Survey *survey, const GPtrArray *kinds) {
+    g_autofree Grams *grams = g_new(Grams, kinds->len + 1);
+    for (guint k = 0; k < kinds->len; k++)
+        grams_collect(&grams[k], census_example(survey->census, kinds->pdata[k]));
+    if (survey->forced)
+        return measure_fit(survey, survey->forced, kinds, grams);
     const GPtrArray *formats = survey->lexicon.catalog->formats;
-    Fit best = {.kinds = g_ptr_array_new()};
+    Fit best = fit_new(NULL);
     for (guint f = 0; f < formats->len; f++) {
         const Format *format = formats->pdata[f];
         if (format->kind != FORMAT_LINES)
             continue;
-        Fit fit = measure_fit(survey, format, kinds);
+        Fit fit = measure_fit(survey, format, kinds, grams);
         bool better = fit.kinds->len > 0 &&
                       (fit.training > best.training ||
                        (fit.training == best.training && fit.evaluation >= best.evaluation));
@@ -228,8 +242,7 @@ bool survey_choose(Survey *survey) {
     survey->is_weak = false;
     census_update(survey->census);
     g_autoptr(GPtrArray) kinds = kinds_of_lines(survey);
-    Fit fit =
-        survey->forced ? measure_fit(survey, survey->forced, kinds) : best_page(survey, kinds);
+    Fit fit = best_page(survey, kinds);
     choose_layouts(survey, kinds, &fit);
     g_ptr_array_unref(fit.kinds);
     return survey->timed_lines >= (survey->is_weak ? SURE_OF_WEAK_LINES : SURE_OF_LINES) ||

@@ -16,6 +16,7 @@ struct Regex {
     pcre2_code *interpreted;
     pcre2_code *compiled; /* set once, by whichever thread finds the pattern hot */
     int uses;
+    Sieve *sieve;
 };
 
 struct Matcher {
@@ -56,6 +57,7 @@ Regex *regex_new(const char *pattern, GError **error) {
     }
     Regex *regex = g_new0(Regex, 1);
     regex->interpreted = code;
+    regex->sieve = sieve_new(text->str);
     return regex;
 }
 
@@ -63,6 +65,7 @@ void regex_free(Regex *regex) {
     if (regex) {
         pcre2_code_free(regex->interpreted);
         pcre2_code_free(regex->compiled);
+        sieve_free(regex->sieve);
         g_free(regex);
     }
 }
@@ -81,6 +84,10 @@ const char *regex_name(const Regex *regex, unsigned position, unsigned *group) {
     PCRE2_SPTR entry = table + (size_t)position * entry_size;
     *group = (unsigned)entry[0] << 8 | entry[1];
     return (const char *)entry + 2;
+}
+
+bool regex_may_fit(const Regex *regex, const Grams *grams) {
+    return sieve_passes(regex->sieve, grams);
 }
 
 char *regex_replace(const Regex *regex, const char *text, const char *replacement) {

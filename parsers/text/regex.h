@@ -1,7 +1,7 @@
 /* PCRE2 over bytes, with bounded backtracking. A Regex may be shared by threads; a Matcher not. */
 #pragma once
 
-#include "parsers/text/span.h"
+#include "parsers/text/sieve.h"
 
 typedef struct Regex Regex;
 typedef struct Matcher Matcher;
@@ -13,6 +13,9 @@ void regex_free(Regex *regex);
 /* Named groups, by position. The name is borrowed from the Regex. */
 unsigned regex_name_count(const Regex *regex);
 const char *regex_name(const Regex *regex, unsigned position, unsigned *group);
+
+/* False if it cannot match the line that the grams are of. */
+bool regex_may_fit(const Regex *regex, const Grams *grams);
 
 /* Replaces every match; `replacement` may use $1. Caller frees. */
 char *regex_replace(const Regex *regex, const char *text, const char *replacement);
