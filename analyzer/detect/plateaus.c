@@ -29,9 +29,7 @@ static size_t count_warm_up(const Course *course, const Plateau *plateaus, size_
     double all_steps = 0;
     for (size_t p = 0; p < count; p++)
         all_steps += plateaus[p].steps;
-    const Series *series = course->series;
-    if (!(series->at[course->attempt->from].flags & STARTS_EPOCH) ||
-        series->timeline->unit == UNIT_EPOCH)
+    if (!series_shows_start(course->series, course->attempt))
         return 0;
     double most = fmax(WARM_UP_STEPS, fmin(LONG_WARM_UP_STEPS, LONG_WARM_UP_SHARE * all_steps));
     size_t warm = 0;

@@ -2,7 +2,8 @@
 #include "analyzer/detect/series.h"
 
 enum {
-    NOISE_LAGS = 3 /* a short period inflates the differences at some lags, but not at each */
+    FIRST_STEPS = 2, /* timestamps cannot time the very first */
+    NOISE_LAGS = 3   /* a short period inflates the differences at some lags, but not at each */
 };
 
 static const double QUIET_SHARE = 0.4; /* of the differences: spikes may be in half of them */
@@ -107,6 +108,12 @@ bool series_opens_epoch(const Series *series, guint i) {
     bool last_opened_one = i > 0 && series->at[i - 1].flags & STARTS_EPOCH;
     return series->at[i].flags & STARTS_EPOCH && !next_opens_one &&
            !(last_opened_one && i + 1 == series->count);
+}
+
+bool series_shows_start(const Series *series, const Attempt *attempt) {
+    const Interval *first = &series->at[attempt->from];
+    return series->timeline->unit != UNIT_EPOCH &&
+           (first->flags & STARTS_EPOCH || interval_first_step(first) <= FIRST_STEPS);
 }
 
 guint series_count_heard(const Series *series, uint8_t heard) {

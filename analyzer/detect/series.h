@@ -118,6 +118,9 @@ static inline bool series_is_healthy_at(const Series *series, const Attempt *att
 /* Whether the interval is the first of an epoch that has others. */
 bool series_opens_epoch(const Series *series, guint i);
 
+/* Whether the attempt is seen from its first steps, unlike a paste from mid-run. */
+bool series_shows_start(const Series *series, const Attempt *attempt);
+
 /* The intervals during which that was announced. */
 guint series_count_heard(const Series *series, uint8_t heard);
 

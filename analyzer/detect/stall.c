@@ -135,12 +135,24 @@ static Pattern *describe(const SpikeSet *stalls, const Ledger *ledger) {
     return pattern;
 }
 
+/* Then they follow the program's own counter, and say nothing of the steps between the lines. */
+static bool keep_to_the_lines(const SpikeSet *stalls) {
+    guint alike = 0;
+    for (guint m = 2; m < spike_set_count(stalls); m++)
+        alike += spike_set_at(stalls, m)->index + spike_set_at(stalls, m - 2)->index ==
+                     2 * spike_set_at(stalls, m - 1)->index &&
+                 spike_set_at(stalls, m)->index > spike_set_at(stalls, m - 1)->index + 1;
+    return 2 * alike > spike_set_count(stalls);
+}
+
 void detect_stalls(const Series *series, Ledger *ledger) {
     g_auto(SpikeSet) stalls = find_stalls(series, ledger);
     if (spike_set_count(&stalls) == 0)
         return;
     Pattern *pattern = describe(&stalls, ledger);
-    double times = series->sampled && spike_set_count(&stalls) >= MANY ? series->stride : 1;
+    bool are_a_sample =
+        series->sampled && spike_set_count(&stalls) >= MANY && !keep_to_the_lines(&stalls);
+    double times = are_a_sample ? series->stride : 1;
     for (guint m = 0; m < spike_set_count(&stalls); m++) {
         const Spike *spike = spike_set_at(&stalls, m);
         ledger_claim_spike(ledger, lost_to(pattern), spike, INFINITY, times);

@@ -26,10 +26,9 @@ void detect_warm_up(const Series *series, Ledger *ledger) {
             const Spike *spike = series_spike(series, s);
             const Interval *interval = &series->at[spike->index];
             int64_t before = interval_first_step(interval) - interval_first_step(first);
-            /* A paste from mid-run has no warm-up, though a resumed job does. */
             bool early = spike->index == attempt->from ||
                          (before <= (spike->index == calm_from ? UNBROKEN_STEPS : WARM_UP_STEPS) &&
-                          series->timeline->unit != UNIT_EPOCH && first->flags & STARTS_EPOCH);
+                          series_shows_start(series, attempt));
             if (!early || spike->index >= calm_from + SETTLED || is_a_pasted_wait(series, spike))
                 break;
             calm_from = spike->index + 1;

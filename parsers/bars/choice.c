@@ -98,8 +98,9 @@ static bool comes_each_epoch(const Stream *stream) {
 }
 
 static bool is_likelier(const Stream *stream, const Stream *rival) {
-    return comes_each_epoch(stream) != comes_each_epoch(rival) ? comes_each_epoch(stream)
-                                                               : stream->seconds > rival->seconds;
+    return comes_each_epoch(stream) != comes_each_epoch(rival)
+               ? comes_each_epoch(stream)
+               : stream->seconds + stream->seconds_left > rival->seconds + rival->seconds_left;
 }
 
 /* Unlabelled bars train if losses are printed as they run. Else the likeliest stream may. */

@@ -49,6 +49,8 @@ Streams *streams_gather(BarLog *log) {
         }
         if (stream)
             add_bar(streams, stream, bar);
+        if (stream && i + 1 == log->bars->len && bar->count > 0 && bar->count < bar->total)
+            stream->seconds_left = bar->seconds / bar->count * (bar->total - bar->count);
     }
     return streams;
 }

@@ -19,6 +19,7 @@ typedef struct {
     guint losses_within, losses_after; /* bars with Bar.loss_within and Bar.loss_after */
     guint echoes;                      /* and with Bar.echoes */
     double seconds, ticks;
+    double seconds_left; /* if the log ends inside its last bar */
     const Bar *latest;
 } Stream;
 

@@ -95,6 +95,7 @@ static bool as_time(Lexicon lexicon, Clue *clue, bool line_has_times) {
     bool spans = label_says(lexicon, column, WORD_INTERVAL) ||
                  lexicon_finds(lexicon, WORD_SPAN, clue->stream->example);
     clue->of_epoch = !per_step && either_says(lexicon, column, WORD_OF_EPOCH);
+    clue->per_epoch = clue->of_epoch && is_mean;
     clue->unit = unit_named(lexicon, column, clue->stream->example);
     clue->claim = is_eta                    ? FIELD_ETA
                   : part != NO_FIELD        ? part

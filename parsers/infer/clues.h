@@ -11,7 +11,8 @@ typedef struct {
     double unit;        /* as for a Witness */
     double offset;      /* seconds to add, for a spreadsheet's dates */
     double weight;
-    bool of_epoch; /* its name speaks of the epoch */
+    bool of_epoch;  /* its name speaks of the epoch */
+    bool per_epoch; /* and says that it is of one, however many lie between its lines */
 } Clue;
 
 /* Of Clue: every column of the streams that could be a clock, a timer or a rate. */

@@ -119,12 +119,12 @@ Field claim_of(const Hearing *hearing, const Clue *clue) {
         clue->claim != FIELD_ELAPSED &&
         an_epoch > (clue->stream == hearing->trial->stream ? RANKS_AN_EPOCH : TIMES_AN_EPOCH))
         return NO_FIELD;
-    if (counters->unit == UNIT_EPOCH)
-        return of_steps || is_part(clue->claim) ? NO_FIELD
-               : clue->of_epoch &&
-                       hearing->progression.at[hearing->progression.count - 1].advance == 1
-                   ? FIELD_TIME
-                   : clue->claim;
+    if (counters->unit == UNIT_EPOCH && (of_steps || is_part(clue->claim)))
+        return NO_FIELD;
+    if (counters->unit == UNIT_EPOCH && clue->of_epoch) {
+        bool each_epoch = hearing->progression.at[hearing->progression.count - 1].advance == 1;
+        return each_epoch ? FIELD_TIME : clue->per_epoch ? FIELD_WINDOW : clue->claim;
+    }
     return of_steps && counters->unit == UNIT_TOKEN ? NO_FIELD : clue->claim;
 }
 

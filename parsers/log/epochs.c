@@ -35,7 +35,8 @@ static void forgive_banners(Timeline *timeline) {
     }
 }
 
-/* Each step comes with a new epoch's line, or there are as many as the log says it has epochs. */
+/* Each step comes with a new epoch's line, or there are as many as the log says it has epochs, or
+ * as the last epoch's number. */
 static bool steps_are_epochs(const Timeline *timeline, const Remarks *remarks) {
     const Interval *all = intervals_of(timeline);
     const Interval *last = &all[timeline->steps->len - 1];
@@ -47,7 +48,9 @@ static bool steps_are_epochs(const Timeline *timeline, const Remarks *remarks) {
                      (last->step == stated || last->step + 1 == stated) && steps >= stated - 2;
     bool as_named = fabs(remarks->epochs_named - steps) <= SAME_COUNT * steps + 1 &&
                     steps >= last->step - all[0].step;
-    return steps >= LEAST_EPOCHS && (as_stated || as_named);
+    bool as_numbered = remarks->epoch_lines >= LEAST_EPOCHS && steps >= last->step - all[0].step &&
+                       fabs((double)remarks->epoch - last->step) <= SAME_COUNT * last->step;
+    return steps >= LEAST_EPOCHS && (as_stated || as_named || as_numbered);
 }
 
 static void count_in_epochs(Timeline *timeline) {

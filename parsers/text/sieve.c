@@ -71,8 +71,7 @@ static char pass_quantifier(const char **at) {
     char first = **at;
     if (first == '\0' || !strchr("?*+{", first))
         return 0;
-    *at += first == '{' ? strspn(*at + 1, "0123456789, ") + 1 : 1;
-    *at += first == '{' && **at == '}';
+    *at += first == '{' ? strcspn(*at, "}") + 1 : 1;
     *at += strspn(*at, "?+");
     return first;
 }
@@ -132,15 +131,22 @@ static GPtrArray *read_branches(const char **at) {
     return all;
 }
 
-/* Whether it keeps to the syntax that the walk knows. */
+/* Whether the syntax that begins here is among what the walk knows. */
+static bool is_known(const char *at) {
+    if (*at == '\\')
+        return !g_ascii_isalnum(at[1]) || strchr("bBdDsSwWhtnrAzK", at[1]);
+    if (*at == '{')
+        return is_digit(at[1]) && at[1 + strspn(at + 1, "0123456789,")] == '}';
+    if (g_str_has_prefix(at, "(?"))
+        return strchr(":)=!<>|", at[2 + strspn(at + 2, "ims-")]) && !g_str_has_prefix(at, "(?<*");
+    if (g_str_has_prefix(at, "(*"))
+        return g_str_has_prefix(at, "(*SKIP)") || g_str_has_prefix(at, "(*F)");
+    return !g_str_has_prefix(at, "[:") || !(is_letter(at[2]) || at[2] == '^');
+}
+
 static bool is_ordinary(const char *pattern) {
     for (const char *at = pattern; *at; at += 1 + (*at == '\\')) {
-        const char *kind = at[0] == '(' && at[1] == '?' ? at + 2 + strspn(at + 2, "ims-") : ":";
-        if ((at[0] == '\\' && g_ascii_isalnum(at[1]) && !strchr("bBdDsSwWhtnrAzK", at[1])) ||
-            !strchr(":)=!<>|", *kind) ||
-            (g_str_has_prefix(at, "[:") && (is_letter(at[2]) || at[2] == '^')) ||
-            (g_str_has_prefix(at, "(*") && !g_str_has_prefix(at, "(*SKIP)") &&
-             !g_str_has_prefix(at, "(*F)")))
+        if (!is_known(at))
             return false;
     }
     return true;

@@ -243,3 +243,15 @@ def test_two_slow_epochs_among_long_even_ones_are_found():
 
 def test_a_long_bare_bar_before_a_short_fit_only_prepares():
     assert_pace(bar(3000, 1) + fit(100, 2), 0.02)
+
+
+def test_a_bar_whose_count_is_the_epoch_named_now_and_then_counts_epochs():
+    log = "".join(f"Loss: 0.5: {n}%|#| {n}/100 [{n:02}:00<{100 - n:02}:00, 60.00s/it]\nepoch: {n}\n"
+                  for n in range(8, 60, 8))
+    found = read(log)
+    assert (found["step_seconds"], found["epoch_seconds"]) == (None, pytest.approx(60))
+
+
+def test_a_bare_bar_that_has_only_begun_outweighs_the_preparation_before_it():
+    begun = bar(5000, 2).split("\r")[:30]
+    assert_pace(bar(9000, 0.04) + "\r".join(begun) + "\n", 2)

@@ -358,6 +358,19 @@ def test_a_grid_search_is_no_shift():
     assert only_run(write("a.log", log))["verdict"] == "steady"
 
 
+def test_a_time_per_epoch_is_not_spread_over_the_epochs_between_lines():
+    log = "".join(f"[Epoch {n}] - loss: {loss(n)} - ({1.3 + n % 3 / 100:.2f}s/epoch)\n"
+                  for n in range(10, 200, 10))
+    assert only_run(write("a.log", log))["epoch_seconds"] == pytest.approx(1.31, rel=0.02)
+
+
+def test_an_epoch_on_its_own_line_of_json_counts():
+    log = [{"epoch": step // 50, "main/loss": float(loss(step)), "elapsed_time": CLOCK[step],
+            "iteration": step} for step in range(50, 2000, 50)]
+    found = only_run(write("log", json.dumps(log, indent=4)))
+    assert found["epoch_seconds"] == pytest.approx(50 * PACE, rel=0.02)
+
+
 NO_LOGS = {
     "a server's log": ("no step times", lines(lambda s, e, i: f"{at(s)} GET /item/{s * 7 % 90}")),
     "a job that died first": ("before its first step", "".join(

@@ -1,5 +1,6 @@
 """Slow steps without a rhythm, and the pace that they are measured against. Logs are simulated."""
 import datetime
+import itertools
 import random
 
 import pytest
@@ -147,6 +148,20 @@ def test_a_pace_that_changes_every_ten_steps_is_not_called_steady():
     assert (found["verdict"], found["figures"]["doubt"]) == ("too-little", "wanders")
     assert found["figures"]["fast_seconds"] == pytest.approx(0.25, rel=0.1)
     assert all(words in prose(log) for words in ["an uneven pace", "random resizing", "py-spy"])
+
+
+def test_sampled_steps_that_are_slow_on_every_fourth_line_do_not_stand_for_the_others():
+    seconds = logs.times(800, extra=lambda line: 0.5 * (line % 4 == 0))
+    log = "".join(f"(epoch: {100 * line // 994 + 1}, iters: {100 * line % 994}, time: {took:.3f}) "
+                  "loss: 1.5\n" for line, took in enumerate(seconds, 1))
+    assert serious(only_run(write("a.log", log))) == []
+
+
+def test_a_slow_second_step_is_warm_up_where_timestamps_miss_the_first():
+    clock = itertools.accumulate(logs.times(60, extra=lambda step: 9 * (step == 3)))
+    log = "".join(f"{logs.stamp(end)} Iteration {step}, loss = 2.3\n"
+                  for step, end in enumerate(clock))
+    assert serious(only_run(write("a.log", log))) == []
 
 
 def test_a_slow_first_epoch_is_no_warm_up():
