@@ -5,14 +5,23 @@
 #include "analyzer/stats/weighted.h"
 
 enum {
-    SPELL = 5,        /* intervals; their median is moved neither by a spike nor by a dip */
-    LEAST_SPELLS = 16 /* so that the slowest tenth is more than a slow start */
+    SHORT_SPELL = 5,  /* intervals; their median is moved neither by a spike nor by a dip */
+    LEAST_SHORT = 16, /* spells, so that the slowest tenth is more than a slow start */
+    LONG_SPELLS = 10, /* in an attempt */
+    LEAST_LONG = 3,   /* intervals in one of those */
 };
 
 static const double FAST = 0.25, SLOW = 0.9; /* quantiles of the pace */
 static const double LEAST_RATIO = 1.7;       /* batches of mixed lengths stay below */
-static const double LEAST_WANDER = 1.2;      /* as much as a shift */
-static const double SPELL_NOISE = 1.5; /* deviations; chance alone parts the quantiles by 1.1 */
+static const double SPELL_NOISE = 3.4; /* standard errors; chance parts the quantiles by 2.5 */
+
+/* Which quantiles of the spells' paces are compared, and how far apart they must lie. */
+typedef struct {
+    double fast, slow, ratio;
+} Contrast;
+
+static const Contrast OF_SHORT_SPELLS = {0.25, 0.9, 1.2}; /* as much as a shift */
+static const Contrast OF_LONG_SPELLS = {0, 0.5, 1.15};    /* as much as a drift */
 
 static double pace_quantile(const Series *series, const Attempt *attempt, double share) {
     g_autoptr(GArray) paces = g_array_new(FALSE, FALSE, sizeof(Weighted));
@@ -44,20 +53,29 @@ static void note_scatter(const Series *series, const Amount budget[PART_COUNT], 
     summary->slow_seconds = pace_quantile(series, worst, SLOW);
 }
 
-/* Spells of one pace that are too short, or too many, to make a shift. */
-static void note_wander(const Series *series, const Attempt *attempt, Figures *summary) {
+static double pace_of_spell(const Series *series, const Attempt *attempt, guint from, guint length,
+                            GArray *paces) {
+    g_array_set_size(paces, 0);
+    for (guint i = from;
+         i<from + length; i = length> SHORT_SPELL ? series_next_sample(series, i) : i + 1)
+        values_add(paces, series_healthy_part(series, attempt, i) / series_ramp(series, i));
+    return quantile_of(paces, 0.5);
+}
+
+/* Spells of one pace that are too short, too many or too gentle to make a shift. */
+static void note_wander(const Series *series, const Attempt *attempt, guint length,
+                        Contrast contrast, Figures *summary) {
     g_autoptr(GArray) spells = values_new();
-    for (guint i = attempt->from; i + SPELL <= attempt->to; i = series_next_sample(series, i)) {
-        double paces[SPELL];
-        for (guint k = 0; k < SPELL; k++)
-            paces[k] = series_healthy_part(series, attempt, i + k) / series_ramp(series, i + k);
-        values_add(spells, median(paces, SPELL));
-    }
+    g_autoptr(GArray) paces = values_new();
+    for (guint i = attempt->from; i + length <= attempt->to;
+         i = series_next_sample(series, i + length - 1))
+        values_add(spells, pace_of_spell(series, attempt, i, length, paces));
     const Interval *middle = &series->at[(attempt->from + attempt->to) / 2];
-    double chance = fmax(SPELL_NOISE * series->noise, middle->resolution / middle->seconds);
-    double fast = quantile_of(spells, FAST);
-    double slow = quantile_of(spells, SLOW);
-    if (spells->len >= LEAST_SPELLS * SPELL && slow >= LEAST_WANDER * exp(chance) * fast) {
+    double chance =
+        fmax(SPELL_NOISE * series->noise / sqrt(length), middle->resolution / middle->seconds);
+    double fast = quantile_of(spells, contrast.fast);
+    double slow = quantile_of(spells, contrast.slow);
+    if (!summary->doubt && slow >= contrast.ratio * exp(chance) * fast) {
         summary->doubt = "wanders";
         summary->fast_seconds = fast;
         summary->slow_seconds = slow;
@@ -67,9 +85,13 @@ static void note_wander(const Series *series, const Attempt *attempt, Figures *s
 void erratic_note(const Series *series, const Amount budget[PART_COUNT], Figures *summary) {
     if (!summary->doubt && series->count >= FEW_INTERVALS)
         note_scatter(series, budget, summary);
-    for (guint a = 0; !summary->doubt && a < series->attempts->len; a++) {
+    for (guint a = 0; a < series->attempts->len; a++) {
         const Attempt *attempt = series_attempt(series, a);
-        if (2 * (attempt->to - attempt->from) > series->count)
-            note_wander(series, attempt, summary);
+        guint count = attempt->to - attempt->from;
+        if (2 * count > series->count && count >= LEAST_SHORT * SHORT_SPELL)
+            note_wander(series, attempt, SHORT_SPELL, OF_SHORT_SPELLS, summary);
+        if (2 * count > series->count && count >= 2 * FEW_INTERVALS)
+            note_wander(series, attempt, MAX(count / LONG_SPELLS, LEAST_LONG), OF_LONG_SPELLS,
+                        summary);
     }
 }

@@ -18,6 +18,25 @@ static bool is_candidate(const Bar *bar) {
     return bar->purpose == BAR_TRAINING || bar->purpose == BAR_UNLABELLED;
 }
 
+/* "Training Epoch" may be the label of one epoch's steps. Then lines name a new epoch for each. */
+static void settle_epoch_labels(BarLog *log) {
+    const Bar *before = NULL;
+    guint bars = 0;
+    guint advances = 0;
+    for (guint i = 0; i < log->bars->len; i++) {
+        const Bar *bar = bar_at(log, i);
+        if (bar->purpose != BAR_EPOCHS)
+            continue;
+        bars++;
+        advances += before && bar->epoch_remarked == before->epoch_remarked + 1;
+        before = bar;
+    }
+    for (guint i = 0; 2 * advances >= bars && i < log->bars->len; i++) {
+        if (bar_at(log, i)->purpose == BAR_EPOCHS)
+            bar_at(log, i)->purpose = BAR_TRAINING;
+    }
+}
+
 /* A bar with about one inner bar to each of its steps counts epochs. Rarer inner bars evaluate. */
 static void settle_nesting(BarLog *log) {
     for (guint i = 0; i < log->bars->len; i++) {
@@ -162,6 +181,7 @@ const Bar *bar_choice_settle(BarLog *log, bool by_user) {
                                                         : BAR_CHORE;
     }
     if (!by_user) {
+        settle_epoch_labels(log);
         settle_nesting(log);
         settle_unannounced(log);
         settle_streams(log);

@@ -184,6 +184,7 @@ static Unit unit_counted(const Study *study, guint c, const Column *total, doubl
 static double as_counter(const Study *study, guint c, const Column *epoch, Counters *counters) {
     const Column *column = column_at(study, c);
     if (!is_number(study, column) || !column->is_whole || column == epoch ||
+        column_value(column, column->values->len - 1) > LIMIT_COUNTER ||
         label_says(study->lexicon, column, WORD_EPOCH) ||
         label_says(study->lexicon, column, WORD_NO_COUNTER) ||
         label_says(study->lexicon, column, WORD_ASIDE))

@@ -255,3 +255,8 @@ def test_a_bar_whose_count_is_the_epoch_named_now_and_then_counts_epochs():
 def test_a_bare_bar_that_has_only_begun_outweighs_the_preparation_before_it():
     begun = bar(5000, 2).split("\r")[:30]
     assert_pace(bar(9000, 0.04) + "\r".join(begun) + "\n", 2)
+
+
+def test_a_bar_that_is_labelled_epoch_and_comes_once_in_each_counts_steps():
+    assert_pace("".join(f"[LOG] Epoch {n}/8\n" + bar(90, 0.5, "Training Epoch: ") for n in EPOCHS),
+                0.5)

@@ -4,6 +4,7 @@ import datetime
 import itertools
 import json
 import random
+import re
 
 import pytest
 
@@ -369,6 +370,24 @@ def test_an_epoch_on_its_own_line_of_json_counts():
             "iteration": step} for step in range(50, 2000, 50)]
     found = only_run(write("log", json.dumps(log, indent=4)))
     assert found["epoch_seconds"] == pytest.approx(50 * PACE, rel=0.02)
+
+
+def test_a_count_of_tokens_in_the_billions_loses_no_rows():
+    log = "time,tokens_processed,batch_number,loss\n" + lines(
+        lambda s, e, i: f"{1.7e9 + CLOCK[s]:.3f},{s * 2 ** 22},{s},{loss(s)}")
+    for text in (log, re.sub(r",(batch_number|\d+),(?=loss|\d\.)", ",", log)):
+        assert only_run(write("a.csv", text))["figures"]["measurements"] >= 198
+
+
+def test_an_ordinal_names_an_epoch():
+    log = "Training 1st epoch\n" + lines(lambda s, e, i: f"{at(s)} Iter: {s}, loss: {loss(s)}",
+                                         after_epoch=lambda e: f"Training {e + 1}th epoch\n")
+    assert only_run(write("a.log", log))["epoch_seconds"] == pytest.approx(EPOCH * PACE, rel=0.03)
+
+
+def test_the_process_that_runs_an_iteration_is_no_chore():
+    log = lines(lambda s, e, i: f"{at(s)} starting iteration {s} on process 0", every=1)
+    assert only_run(write("a.log", log))["step_seconds"] == pytest.approx(PACE, rel=0.03)
 
 
 NO_LOGS = {

@@ -151,10 +151,16 @@ def test_a_pace_that_changes_every_ten_steps_is_not_called_steady():
 
 
 def test_sampled_steps_that_are_slow_on_every_fourth_line_do_not_stand_for_the_others():
-    seconds = logs.times(800, extra=lambda line: 0.5 * (line % 4 == 0))
-    log = "".join(f"(epoch: {100 * line // 994 + 1}, iters: {100 * line % 994}, time: {took:.3f}) "
-                  "loss: 1.5\n" for line, took in enumerate(seconds, 1))
+    seconds = logs.times(800, extra=lambda line: (0.3 + line % 7 / 10) * (line % 4 == 0))
+    places = (divmod(100 * line, 937) for line in range(1, 801))
+    log = "".join(f"(epoch: {epoch + 1}, iters: {step}, time: {took:.3f}, data: 0.002) G_L1: 2.5\n"
+                  for (epoch, step), took in zip(places, seconds))
     assert serious(only_run(write("a.log", log))) == []
+
+
+def test_a_brief_spell_that_is_much_faster_than_the_rest_is_not_called_steady():
+    log = timer_log(logs.times(2000, extra=lambda step: 0.038 * (not 1000 < step <= 1200)))
+    assert only_run(log)["verdict"] != "steady"
 
 
 def test_a_slow_second_step_is_warm_up_where_timestamps_miss_the_first():
