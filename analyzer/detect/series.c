@@ -55,17 +55,18 @@ static void measure_stride(Series *series) {
 /* From the smaller differences, at the lag that has the smallest. */
 double series_measure_noise(const Series *series) {
     double noise = INFINITY;
-    g_autoptr(GArray) differences = values_new();
+    g_autoptr(GArray) ratios = values_new();
     for (guint lag = 1; lag <= NOISE_LAGS; lag++) {
-        g_array_set_size(differences, 0);
+        g_array_set_size(ratios, 0);
         for (guint i = lag, s = 0, t = 0; i < series->count; i = series_next_sample(series, i)) {
             if (series_spike_at(series, i, &s) || series_spike_at(series, i - lag, &t))
                 continue;
-            values_add(differences, fabs(log(interval_pace(&series->at[i]) /
-                                             interval_pace(&series->at[i - lag]))));
+            double a = interval_pace(&series->at[i]);
+            double b = interval_pace(&series->at[i - lag]);
+            values_add(ratios, MAX(a, b) / MIN(a, b));
         }
-        if (differences->len >= FEW_INTERVALS || series->spikes->len == 0)
-            noise = fmin(noise, quantile_of(differences, QUIET_SHARE) / QUIET_DEVIATIONS);
+        if (ratios->len >= FEW_INTERVALS || series->spikes->len == 0)
+            noise = fmin(noise, log(quantile_of(ratios, QUIET_SHARE)) / QUIET_DEVIATIONS);
     }
     return isfinite(noise) ? noise : series->noise;
 }

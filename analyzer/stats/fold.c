@@ -33,6 +33,7 @@ Fold fold_at(const Beat *beats, size_t count, int period, uint8_t *waits) {
     g_assert(period >= 2 && period <= FOLD_LONGEST);
     double score[FOLD_LONGEST] = {0};
     double fading = pow(MEMORY, 1.0 / period);
+    double kept[FOLD_LONGEST + 1] = {0}; /* of a score, after so many steps */
     Moments sums = {0};
     int64_t learned = 0;
     int likeliest = 0;
@@ -50,14 +51,15 @@ Fold fold_at(const Beat *beats, size_t count, int period, uint8_t *waits) {
         if (rest > 0 && learned >= period)
             moments_add(&sums, (double)due / beat->steps - 1.0 / period, beat->value);
         learned += rest;
-        double kept = beat->steps == 1 ? fading : pow(fading, MIN(beat->steps, period));
+        int faded = MIN(beat->steps, period);
+        kept[faded] = kept[faded] > 0 ? kept[faded] : pow(fading, faded);
         for (int back = 0; back < rest; back++)
             score[end - back + (end < back ? period : 0)] += beat->value / (double)beat->steps;
         double highest = score[likeliest];
         for (int phase = 0; phase < period; phase++) {
             likeliest = score[phase] > highest ? phase : likeliest;
             highest = MAX(score[phase], highest);
-            score[phase] *= kept;
+            score[phase] *= kept[faded];
         }
     }
     return fold_of(sums);

@@ -5,6 +5,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <stdbool.h>
 
 enum {
     SHORTEST = 3,     /* one or two odd values are spikes */
@@ -31,27 +32,36 @@ static double mean_in(const Search *search, size_t from, size_t to) {
     return (search->sums[to] - search->sums[from]) / (double)(to - from);
 }
 
+static double change_at(const Search *search, size_t from, size_t cut, size_t to) {
+    return fabs(mean_in(search, from, cut) - mean_in(search, cut, to));
+}
+
 /* At least 1 for a change that is both large enough and sure enough. */
 static double strength(const Search *search, size_t from, size_t cut, size_t to) {
-    double change = fabs(mean_in(search, from, cut) - mean_in(search, cut, to));
     double error = noise_of_difference(&search->noise, (double)(cut - from), (double)(to - cut));
-    return change / fmax(search->least_change, LEAST_Z * error);
+    return change_at(search, from, cut, to) / fmax(search->least_change, LEAST_Z * error);
+}
+
+/* Most cuts fail by their size alone, which costs far less to tell. */
+static bool is_worth_a_trial(const Search *search, size_t from, size_t cut, size_t to) {
+    return change_at(search, from, cut, to) >= TRIAL_STRENGTH * search->least_change &&
+           strength(search, from, cut, to) >= TRIAL_STRENGTH;
 }
 
 static size_t best_cut(const Search *search, size_t from, size_t to, double *gain) {
     size_t best = 0;
-    *gain = -1;
+    double most = -1;
+    double length = (double)(to - from);
+    double total = search->sums[to] - search->sums[from];
+    double left = SHORTEST;
     for (size_t cut = from + SHORTEST; cut + SHORTEST <= to; cut++) {
-        double left = (double)(cut - from);
-        double length = (double)(to - from);
-        double lead = (search->sums[cut] - search->sums[from]) * length -
-                      (search->sums[to] - search->sums[from]) * left;
+        double lead = (search->sums[cut] - search->sums[from]) * length - total * left;
         double candidate = lead * lead / (left * (length - left) * length);
-        if (candidate > *gain) {
-            *gain = candidate;
-            best = cut;
-        }
+        best = candidate > most ? cut : best;
+        most = MAX(candidate, most);
+        left++;
     }
+    *gain = most;
     return best;
 }
 
@@ -64,7 +74,7 @@ static size_t seeded_cut(const Search *search, size_t from, size_t to) {
             size_t end = MIN(start + length, to);
             double gain = 0;
             size_t cut = best_cut(search, end - length, end, &gain);
-            if (gain > best_gain && strength(search, end - length, cut, end) >= TRIAL_STRENGTH) {
+            if (gain > best_gain && is_worth_a_trial(search, end - length, cut, end)) {
                 best = cut;
                 best_gain = gain;
             }
@@ -133,7 +143,7 @@ static Noise noise_beside_best_cut(const Search *search, const double *values, s
                                    double steps_apart) {
     double gain = 0;
     size_t cut = best_cut(search, 0, count, &gain);
-    if (cut == 0 || fabs(mean_in(search, 0, cut) - mean_in(search, cut, count)) < log(HIDDEN_RATIO))
+    if (cut == 0 || change_at(search, 0, cut, count) < log(HIDDEN_RATIO))
         return search->noise;
     Segments halves = {{0, cut, count}, {mean_in(search, 0, cut), mean_in(search, cut, count)}, 2};
     return noise_within(&halves, values, steps_apart);
