@@ -7,6 +7,7 @@
 enum {
     SHORT_SPELL = 5,  /* intervals; their median is moved neither by a spike nor by a dip */
     LEAST_SHORT = 16, /* spells, so that the slowest tenth is more than a slow start */
+    LEAST_PART = 4,   /* of the intervals, for an attempt to speak for the run */
     LONG_SPELLS = 10, /* in an attempt */
     LEAST_LONG = 3,   /* intervals in one of those */
 };
@@ -88,9 +89,11 @@ void erratic_note(const Series *series, const Amount budget[PART_COUNT], Figures
     for (guint a = 0; a < series->attempts->len; a++) {
         const Attempt *attempt = series_attempt(series, a);
         guint count = attempt->to - attempt->from;
-        if (2 * count > series->count && count >= LEAST_SHORT * SHORT_SPELL)
+        if (count < series->count / LEAST_PART)
+            continue;
+        if (count >= LEAST_SHORT * SHORT_SPELL)
             note_wander(series, attempt, SHORT_SPELL, OF_SHORT_SPELLS, summary);
-        if (2 * count > series->count && count >= 2 * FEW_INTERVALS)
+        if (count >= 2 * FEW_INTERVALS)
             note_wander(series, attempt, MAX(count / LONG_SPELLS, LEAST_LONG), OF_LONG_SPELLS,
                         summary);
     }

@@ -5,7 +5,8 @@
 enum {
     SEVERAL = 3,
     COARSE_STEPS = 50,
-    MANY = 8 /* stalls: enough to speak of their rate, and of a trend in it */
+    LONGEST_ROUTINE = 20, /* lines; a rarer one has too few stalls to scale */
+    MANY = 8              /* stalls: enough to speak of their rate, and of a trend in it */
 };
 
 static const double LEAST_STEPS_LOST = 12; /* in one pause; heavy-tailed noise stays below */
@@ -18,6 +19,8 @@ static const double SURE_RATIO = 24;       /* a stall, however noisy the run */
 static const double FREQUENT_RATIO = 3, FREQUENT_DEVIATIONS = 6, FREQUENT_SHARE = 0.07;
 static const double COARSE_SHARE = 0.06;
 static const double SEVERAL_SHARE = 0.3; /* for as few as a short log holds */
+
+static const double IN_STEP = 0.85; /* of the gaps; chance gives a half at most */
 
 static const double NOTABLE = 0.25; /* of the worst: a smaller one does not date the trouble */
 
@@ -135,14 +138,19 @@ static Pattern *describe(const SpikeSet *stalls, const Ledger *ledger) {
     return pattern;
 }
 
-/* Then they follow the program's own counter, and say nothing of the steps between the lines. */
+/* On every n-th line. Then they follow the program's own counter, and say nothing of the steps
+ * between the lines. */
 static bool keep_to_the_lines(const SpikeSet *stalls) {
-    guint alike = 0;
-    for (guint m = 2; m < spike_set_count(stalls); m++)
-        alike += spike_set_at(stalls, m)->index + spike_set_at(stalls, m - 2)->index ==
-                     2 * spike_set_at(stalls, m - 1)->index &&
-                 spike_set_at(stalls, m)->index > spike_set_at(stalls, m - 1)->index + 1;
-    return 2 * alike > spike_set_count(stalls);
+    guint gaps = spike_set_count(stalls) - 1;
+    for (guint lines = 2; lines <= LONGEST_ROUTINE; lines++) {
+        guint in_step = 0;
+        for (guint m = 0; m < gaps; m++)
+            in_step +=
+                (spike_set_at(stalls, m + 1)->index - spike_set_at(stalls, m)->index) % lines == 0;
+        if (in_step >= IN_STEP * gaps)
+            return true;
+    }
+    return false;
 }
 
 void detect_stalls(const Series *series, Ledger *ledger) {

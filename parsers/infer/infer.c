@@ -199,7 +199,7 @@ static double epoch_length_beside(const GArray *candidates, const Trial *trial) 
     for (guint c = 0; c < candidates->len; c++) {
         const Trial *other = &g_array_index(candidates, Candidate, c).trial;
         if (other->counters.step && other->epoch_length > 0 && !other->stream->evaluates &&
-            shared_rows(other->stream, trial->stream) > 0)
+            shared_rows(other->stream, trial->stream) > 0 && other->epochs * 2 >= trial->lines)
             return other->epoch_length;
     }
     return 0;

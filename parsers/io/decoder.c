@@ -6,7 +6,7 @@
 #include <errno.h>
 
 enum {
-    MOST_NUL_RUNS = 4, /* a log truncated while open has one run of NULs; binary data has many */
+    MOST_NUL_RUNS = 4, /* within lines: jobs that write to one file leave holes between theirs */
 };
 
 typedef struct {
@@ -56,7 +56,7 @@ static bool looks_binary(Span head) {
         if (c >= ' ')
             continue;
         nuls += c == 0;
-        nul_runs += c == 0 && (i == 0 || head.start[i - 1] != '\0');
+        nul_runs += c == 0 && i + 1 < head.length && !memchr("\0\n\r", head.start[i + 1], 3);
         controls += c != 0 && (c < '\a' || c > '\r') && c != 0x1B;
     }
     return nul_runs > MOST_NUL_RUNS || controls > head.length / 20 ||

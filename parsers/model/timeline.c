@@ -1,11 +1,14 @@
 /* Builds and sums timelines. */
 #include "parsers/model/timeline.h"
 
+#include "parsers/base/limits.h"
 #include "parsers/model/values.h"
 
-#include "parsers/base/limits.h"
-
 #include <math.h>
+
+enum {
+    MOST_JOINED = 5 /* epochs, by a coarse clock; a longer interval spans lines left out */
+};
 
 /* A difference of this many ticks is right to within a fifth, and usually far better. */
 static const float LEAST_TICKS = 5;
@@ -131,8 +134,10 @@ double timeline_epoch_seconds(const Timeline *timeline) {
     if (timeline->basis == BASIS_THROUGHPUT || timeline->basis == BASIS_DATA_TIMER)
         return NAN;
     g_autoptr(GArray) epochs = values_new();
-    for (guint i = 0; timeline->unit == UNIT_EPOCH && i < count; i++)
-        values_add(epochs, (double)all[i].seconds / all[i].steps);
+    for (guint i = 0; timeline->unit == UNIT_EPOCH && i < count; i++) {
+        for (int n = 0; n < MIN(all[i].steps, MOST_JOINED); n++)
+            values_add(epochs, (double)all[i].seconds / all[i].steps);
+    }
     double stated = timeline->epoch_length;
     for (guint from = 0, to = 1; timeline->unit != UNIT_EPOCH && to <= count; to++) {
         if (to < count && !(all[to].flags & STARTS_ATTEMPT))

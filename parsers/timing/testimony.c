@@ -139,6 +139,15 @@ static void study_spacing(Behaviour *behaviour, const Progression *progression, 
     behaviour->follows_span = quantile_of(after_few, 0.5) < quantile_of(values, 0.5) / 2;
 }
 
+static bool never_falls(const Progression *progression, Numbers numbers) {
+    Walk walk = walk_start(progression, numbers);
+    while (walk_on(&walk)) {
+        if (walk.value < walk.before)
+            return false;
+    }
+    return true;
+}
+
 Behaviour behaviour_of(const Progression *progression, Numbers numbers) {
     Behaviour behaviour = {0};
     study_spacing(&behaviour, progression, numbers);
@@ -147,14 +156,15 @@ Behaviour behaviour_of(const Progression *progression, Numbers numbers) {
     g_autoptr(GArray) places = values_new();
     g_autoptr(GArray) steps = values_new();
     Moves moves = {.values = values, .slopes = slopes, .places = places, .steps = steps};
+    bool spans_epochs = behaviour.once_an_epoch || never_falls(progression, numbers);
     for (Walk walk = walk_start(progression, numbers); walk_on(&walk);) {
-        if (!isnan(walk.before) && (behaviour.once_an_epoch || !walk.crosses_epoch))
+        if (!isnan(walk.before) && (spans_epochs || !walk.crosses_epoch))
             note_move(&moves, &walk, behaviour.spacing);
     }
     behaviour.constant = moves.pairs >= LEAST_TICKS && moves.rises + moves.falls == 0;
     behaviour.wanders = moves.falls >= LEAST_TICKS && moves.falls * 2 > moves.rises;
     behaviour.jitters = MIN(moves.rises, moves.falls) > JITTER_SHARE * moves.pairs;
-    moves.places = behaviour.once_an_epoch ? steps : places;
+    moves.places = spans_epochs ? steps : places;
     /* First, while the moves are still in order. */
     behaviour.counts_down =
         falls_evenly(&moves, moves.places, PLAIN_FALL) ||

@@ -200,6 +200,8 @@ STEPS = {
         table("step,loss,timestamp", lambda s: f"{s},{loss(s)},{at(s)}")),
     "a total row": table("step,loss,step_time", lambda s: f"{s},{loss(s)},{SECONDS[s - 1]:.3f}")
     + f"Total,,{CLOCK[-1]:.1f}\n",
+    "holes that two jobs left at the ends of lines": lines(
+        lambda s, e, i: f"{at(s)} step {s} loss {loss(s)}" + "\0" * 100 * (s % 30 == 0)),
     "NUL bytes": lines(
         lambda s, e, i: "\0" * 300 * (s % 700 == 0) + f"{at(s)} step {s} loss {loss(s)}"),
 }
@@ -388,6 +390,19 @@ def test_an_ordinal_names_an_epoch():
 def test_the_process_that_runs_an_iteration_is_no_chore():
     log = lines(lambda s, e, i: f"{at(s)} starting iteration {s} on process 0", every=1)
     assert only_run(write("a.log", log))["step_seconds"] == pytest.approx(PACE, rel=0.03)
+
+
+def test_a_time_that_never_falls_across_epochs_is_a_clock():
+    log = "".join(json.dumps({"epoch": n // 3, "step": 5 * n, "loss": 2.5,
+                              "time": 5 + n // 2 + 50 * (n // 3)}) + "\n" for n in range(15))
+    assert only_run(write("a.log", log))["epoch_seconds"] == pytest.approx(51.5, rel=0.05)
+
+
+def test_epochs_that_a_coarse_clock_joins_each_count_for_the_median():
+    clock = itertools.accumulate([7] * 40 + [1.6] * 70)
+    log = "".join(f"epoch {n} | loss: {loss(n)} | {datetime.timedelta(seconds=int(end))}s\n"
+                  for n, end in enumerate(clock))
+    assert only_run(write("a.log", log))["epoch_seconds"] < 2.1
 
 
 NO_LOGS = {

@@ -151,7 +151,7 @@ def test_a_pace_that_changes_every_ten_steps_is_not_called_steady():
 
 
 def test_sampled_steps_that_are_slow_on_every_fourth_line_do_not_stand_for_the_others():
-    seconds = logs.times(800, extra=lambda line: (0.3 + line % 7 / 10) * (line % 4 == 0))
+    seconds = logs.times(800, extra=lambda line: (0.3 + line % 7 / 10) * (line % 12 in (0, 4)))
     places = (divmod(100 * line, 937) for line in range(1, 801))
     log = "".join(f"(epoch: {epoch + 1}, iters: {step}, time: {took:.3f}, data: 0.002) G_L1: 2.5\n"
                   for (epoch, step), took in zip(places, seconds))
