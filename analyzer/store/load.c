@@ -51,7 +51,8 @@ static void load_timeline(Store *store, int64_t id, Timeline *timeline) {
                      (uint32_t)sqlite3_column_int64(row, 2),
                      store_real(row, 3),
                      sqlite3_column_int(row, 4),
-                     sqlite3_column_int(row, 5)};
+                     sqlite3_column_int(row, 5),
+                     false};
         g_array_append_val(timeline->marks, mark);
     }
     row = store_query(

@@ -31,7 +31,8 @@ void bars_add_evaluations(const BarLog *log, Timeline *timeline) {
                                .data_seconds = NAN,
                                .timer = NAN,
                                .flags = nested ? NESTED : 0};
-        Mark mark = {g_intern_static_string("evaluation"), record, bar->line, NAN, false, false};
+        Mark mark = {
+            g_intern_static_string("evaluation"), record, bar->line, NAN, false, false, false};
         g_array_append_val(timeline->evaluations, evaluation);
         if (evaluates)
             g_array_append_val(timeline->marks, mark);

@@ -138,8 +138,7 @@ static const Column *mean_after(const Stream *stream, guint c) {
 }
 
 static void add_clues(Lexicon lexicon, const Stream *stream, GArray *clues) {
-    bool has_times = lexicon_finds(
-        lexicon, WORD_ANY_TIME, stream->heading ? span_of(stream->heading->text) : stream->example);
+    bool has_times = lexicon_finds(lexicon, WORD_ANY_TIME, stream_words(stream));
     for (guint c = 0; c < stream->columns->len; c++) {
         const Column *column = stream->columns->pdata[c];
         Clue clue = {

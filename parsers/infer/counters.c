@@ -257,8 +257,7 @@ guint counters_propose(Lexicon lexicon, const Stream *stream, Counters ways[MOST
     /* A bare 1, 2, 3 on lines that each report a validation counts epochs. */
     if (best.step && !best.named && !best.epoch &&
         motion_of(best.step, NULL, best.newest_first).stride == 1 &&
-        lexicon_finds(lexicon, WORD_EVALUATING,
-                      stream->heading ? span_of(stream->heading->text) : stream->example))
+        lexicon_finds(lexicon, WORD_EVALUATING, stream_words(stream)))
         best = (Counters){.epoch = best.step, .unit = UNIT_LINE, .newest_first = best.newest_first};
     best.epochs = total_after(&study, best.epoch);
     best.batch = best.unit == UNIT_SAMPLE ? batch_of(&best) : 0;

@@ -101,7 +101,7 @@ static double training_evidence(const Evidence *evidence, const Trial *trial, gu
         bool plain = has_own_timer(trial)
                          ? stream->learns || trains || trial->per_step || nearby ||
                                trial->timed_by == FIELD_DATA || stream->columns->len == 1
-                         : lexicon_finds(lexicon, WORD_LOSS, stream->example);
+                         : lexicon_finds(lexicon, WORD_LOSS, stream_words(stream));
         return loops && plain ? (stream->learns || trial->per_step ? LEARNS : ONLY_NAMED) : 0;
     }
     bool in_pairs = counters->step && counters->epoch;

@@ -36,6 +36,11 @@ GPtrArray *streams_form(Lexicon lexicon, const Census *census, const GPtrArray *
 /* The median of its first values. */
 double column_usual_value(const Column *column);
 
+/* Where its numbers are named: a table's heading, or else a line. */
+static inline Span stream_words(const Stream *stream) {
+    return stream->heading ? span_of(stream->heading->text) : stream->example;
+}
+
 static inline guint stream_row(const Stream *stream, guint i) {
     return g_array_index(stream->rows, guint, i);
 }

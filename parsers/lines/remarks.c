@@ -11,25 +11,29 @@ enum {
 };
 
 enum {
-    FIRST_LINES = 8 /* of the banner */
+    FIRST_LINES = 8, /* of the banner */
+    LEAST_STATED = 5 /* evaluations; fewer may be the banner's talk of a test set */
 };
 
 void remarks_init(Remarks *remarks, Lexicon lexicon, GArray *facts, GArray *marks) {
     *remarks = (Remarks){.lexicon = lexicon, .facts = facts, .marks = marks, .epoch = NO_EPOCH};
 }
 
-static void add_mark(Remarks *remarks, const char *name, bool message, const Record *record) {
+static void add_mark(Remarks *remarks, const Cue *cue, const Record *record) {
     Stamp stamp;
-    Mark mark = {name,
+    bool message = cue->kind == CUE_MESSAGE;
+    Mark mark = {cue->name,
                  record->index,
                  record->line,
                  lexicon_stamp(remarks->lexicon, record->text, &stamp) ? stamp.time_of_day : NAN,
                  message,
-                 !message && lexicon_finds(remarks->lexicon, WORD_RESULT, record->text)};
+                 !message && lexicon_finds(remarks->lexicon, WORD_RESULT, record->text),
+                 g_strcmp0(cue->value, "implied") == 0};
     Mark *last =
         remarks->marks->len ? &g_array_index(remarks->marks, Mark, remarks->marks->len - 1) : NULL;
-    if (last && last->name == name && last->record > remarks->last_step_record) {
+    if (last && last->name == mark.name && last->record > remarks->last_step_record) {
         mark.concludes |= last->concludes;
+        mark.implied = last->implied = mark.implied && last->implied;
         if (!message && (!isnan(mark.time_of_day) || isnan(last->time_of_day)))
             *last = mark;
     } else if (remarks->marks->len < LIMIT_MARKS) {
@@ -38,11 +42,11 @@ static void add_mark(Remarks *remarks, const char *name, bool message, const Rec
 }
 
 void remarks_mark(Remarks *remarks, const char *name, const Record *record) {
-    add_mark(remarks, name, false, record);
+    add_mark(remarks, &(Cue){.kind = CUE_MARK, .name = name}, record);
 }
 
 static void note_restart(Remarks *remarks, const Record *record) {
-    add_mark(remarks, g_intern_static_string("restart"), false, record);
+    remarks_mark(remarks, g_intern_static_string("restart"), record);
     remarks->restarts++;
     remarks->launch.kind = CLOCK_NONE;
 }
@@ -55,7 +59,7 @@ static void act_on(Remarks *remarks, const Cue *cue, const Record *record) {
     } else if (strcmp(cue->name, "restart") == 0) {
         note_restart(remarks, record);
     } else {
-        add_mark(remarks, cue->name, cue->kind == CUE_MESSAGE, record);
+        add_mark(remarks, cue, record);
     }
 }
 
@@ -161,4 +165,22 @@ void remarks_hear(Remarks *remarks, const Record *record) {
     if (remarks->launch.kind == CLOCK_NONE && remarks->last_step_record == 0 &&
         lexicon_stamp(remarks->lexicon, record->text, &stamp))
         remarks->launch = stamp;
+}
+
+void remarks_settle(Remarks *remarks, guint intervals) {
+    Mark *all = (Mark *)remarks->marks->data;
+    guint implied = 0;
+    guint stated = 0;
+    for (guint m = 0; m < remarks->marks->len; m++) {
+        implied += all[m].implied;
+        stated += !all[m].implied && g_str_equal(all[m].name, "evaluation");
+    }
+    if (implied <= intervals / 2 || stated < LEAST_STATED)
+        return;
+    guint kept = 0;
+    for (guint m = 0; m < remarks->marks->len; m++) {
+        if (!all[m].implied)
+            all[kept++] = all[m];
+    }
+    g_array_set_size(remarks->marks, kept);
 }

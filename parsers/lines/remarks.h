@@ -47,3 +47,7 @@ void remarks_hear_label(Remarks *remarks, Span label, const Record *record);
 
 /* Of like marks with no step between them, only the last is kept. */
 void remarks_mark(Remarks *remarks, const char *name, const Record *record);
+
+/* Where scores come with most intervals and the log also says when it evaluates, they are the
+ * training's, and their marks go. */
+void remarks_settle(Remarks *remarks, guint intervals);

@@ -147,6 +147,7 @@ bool pass_finish(Pass *pass) {
     g_autoptr(Timeline) timeline = leg.timeline;
     if (timeline->steps->len == 0 || !leg.format)
         return false;
+    remarks_settle(&pass->remarks, timeline->steps->len);
     g_array_unref(timeline->marks);
     timeline->marks = g_array_ref(pass->marks);
     epochs_settle(timeline, &pass->remarks, pass->options->steps_per_epoch);

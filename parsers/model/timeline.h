@@ -83,6 +83,7 @@ typedef struct {
     double time_of_day; /* NAN if the line has no timestamp */
     bool message;       /* an error or warning */
     bool concludes;     /* it reports a result, so the work is over */
+    bool implied;       /* by a score alone, which may as well be the training's; not stored */
 } Mark;
 
 /* One rank's mean step by its own timers. */

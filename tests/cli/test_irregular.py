@@ -170,6 +170,21 @@ def test_a_slow_second_step_is_warm_up_where_timestamps_miss_the_first():
     assert serious(only_run(write("a.log", log))) == []
 
 
+def test_a_dev_pass_is_an_evaluation():
+    seconds = logs.times(1200, extra=lambda step: 5 * (step % 100 == 50))
+    log = logs.stamped_log(seconds, epoch=1200,
+                           before=lambda step: step % 100 == 50 and "[dev] begins")
+    assert serious(only_run(write("a.log", log))) == []
+
+
+def test_the_training_s_own_scores_do_not_hide_an_announced_evaluation():
+    seconds = logs.times(100, pace=50, extra=lambda epoch: 290 * (epoch % 5 == 0))
+    log = "".join(f"{logs.stamp(end)} epoch {epoch} loss 0.5\naccuracy: 0.61\n"
+                  + "---- EVALUATION ----\n" * (epoch % 5 == 4)
+                  for epoch, end in enumerate(itertools.accumulate(seconds), 1))
+    assert [f["cause"] for f in only_run(write("a.log", log))["findings"]] == ["evaluation"]
+
+
 def test_a_slow_first_epoch_is_no_warm_up():
     seconds = logs.times(1250, extra=lambda step: 0.4 * (step <= 125))
     shift = only_fault(write("a.log", logs.stamped_log(seconds, epoch=125)))
