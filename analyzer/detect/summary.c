@@ -39,7 +39,9 @@ static double median_pace(const Timeline *timeline) {
     for (guint i = 0, mark = 0, mixed = count; i < count; i++) {
         const Interval *interval = &g_array_index(timeline->steps, Interval, i);
         bool evaluates = holds_evaluation(timeline->marks, &mark, interval);
-        bool spans_epochs = interval->flags & (STARTS_EPOCH | STEPS_UNSURE);
+        /* The log's own window leaves out what runs between epochs. */
+        bool spans_epochs =
+            interval->flags & (STARTS_EPOCH | STEPS_UNSURE) && timeline->basis != BASIS_WINDOW;
         bool is_plain = !(evaluates || spans_epochs) || timeline->unit == UNIT_EPOCH ||
                         interval->flags & (OWN_CLOCK | STARTS_ATTEMPT);
         paces[is_plain ? plain++ : --mixed] =
