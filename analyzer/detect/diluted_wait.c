@@ -1,5 +1,5 @@
 /* A wait as each epoch starts, in a log whose lines cover so many steps that it makes no spike.
- * Only the log's own data timer can tell it from a validation. */
+ * Only the log's own timers can tell it from a validation. */
 #include "analyzer/detect/detectors.h"
 #include "analyzer/detect/spike_set.h"
 
@@ -16,11 +16,28 @@ static double wait_beyond(const Interval *first, const Interval *other) {
                : 0;
 }
 
+/* The only line of its epoch, with the first step's own time. */
+static bool times_only_first_step(const Series *series, guint i) {
+    const Interval *at = &series->at[i];
+    return at->flags & at[1].flags & STARTS_EPOCH && !(at->flags & STARTS_ATTEMPT) &&
+           at->epoch_step <= 1 && at->steps > 1 && at->timer < at->seconds;
+}
+
+/* At most: a validation may be in there too. */
+static double pace_of_other_steps(const Series *series, guint i) {
+    const Interval *at = &series->at[i];
+    return times_only_first_step(series, i) ? (at->seconds - at->timer) / (at->steps - 1.0)
+                                            : interval_pace(at + 1);
+}
+
 static double wait_at(const Series *series, guint i) {
     const Interval *first = &series->at[i];
+    double pace = pace_of_other_steps(series, i);
+    if (times_only_first_step(series, i))
+        return first->timer - pace > LEAST_STEPS_WAITED * pace ? first->timer - pace : 0;
     if (first->flags & STEPS_UNSURE) { /* its seconds hold uncounted steps, but not its data time */
         double data = first->data_seconds - (double)first[1].data_seconds / first[1].steps;
-        return data > LEAST_STEPS_WAITED * interval_pace(first + 1) ? data : 0;
+        return data > LEAST_STEPS_WAITED * pace ? data : 0;
     }
     return wait_beyond(first, first + 1);
 }
@@ -31,17 +48,20 @@ void detect_diluted_wait(const Series *series, Ledger *ledger) {
         patterns_find(series->patterns, PATTERN_PERIODIC))
         return;
     g_autoptr(GArray) waits = values_new();
+    g_autoptr(GArray) paces = values_new();
     Tally waited = {0};
     guint epochs = 0;
     guint first = 0;
     guint last = 0;
     for (guint i = 1, s = 0; i + 1 < series->count; i++) {
-        if (!series_opens_epoch(series, i) || series_spike_at(series, i, &s))
+        if (!(series_opens_epoch(series, i) || times_only_first_step(series, i)) ||
+            series_spike_at(series, i, &s))
             continue;
         epochs++;
         if (wait_at(series, i) == 0)
             continue;
         values_add(waits, wait_at(series, i));
+        values_add(paces, pace_of_other_steps(series, i));
         tally_add(&waited, series, i, wait_at(series, i));
         first = first ? first : i;
         last = i;
@@ -52,5 +72,5 @@ void detect_diluted_wait(const Series *series, Ledger *ledger) {
     ledger_claim_pace(ledger, lost_to(pattern), &waited);
     pattern->figures.count = waits->len;
     pattern->figures.wait_seconds = quantile_of(waits, USUAL);
-    pattern->figures.healthy_pace = interval_pace(&series->at[first + 1]);
+    pattern->figures.healthy_pace = quantile_of(paces, 0.5);
 }

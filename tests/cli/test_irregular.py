@@ -185,6 +185,15 @@ def test_the_training_s_own_scores_do_not_hide_an_announced_evaluation():
     assert [f["cause"] for f in only_run(write("a.log", log))["findings"]] == ["evaluation"]
 
 
+def test_a_wait_shows_where_only_the_first_step_of_each_epoch_is_timed():
+    firsts = logs.times(40, pace=13)
+    clock = itertools.accumulate(first + 5 * 0.6 for first in firsts)
+    log = "".join(f"{logs.stamp(end)} Train: [{epoch}/40][0/6]\ttime {first:.3f} ({first:.3f})\t"
+                  "loss 0.3 (0.3)\n" for epoch, (first, end) in enumerate(zip(firsts, clock)))
+    fault = only_fault(write("a.log", log))
+    assert (fault["pattern"], fault["share"]) == ("boundary", pytest.approx(12.4 / 16, abs=0.06))
+
+
 def test_a_slow_first_epoch_is_no_warm_up():
     seconds = logs.times(1250, extra=lambda step: 0.4 * (step <= 125))
     shift = only_fault(write("a.log", logs.stamped_log(seconds, epoch=125)))
