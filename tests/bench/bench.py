@@ -9,6 +9,7 @@ from pathlib import Path
 import inputs
 
 BAR = r"\d+/\d+ \[[\d:]+<"
+DAY = 86400
 TIMER = r"Timer: [0-9.]+ sec"
 
 
@@ -37,6 +38,11 @@ def compare(label, ours, yardstick, bound, rounds=5, before=None, before_yardsti
           f"{memory:6.0f} MB  {verdict}", flush=True)
 
 
+def compare_folder(label, binary, logs):
+    ripgrep = ["rg", "-j2", "--count-matches", "[0-9]+[.][0-9]+", logs]
+    compare(f"{label} / ripgrep", [binary, "-j2", logs], ripgrep, 2.5)
+
+
 def main():
     binary, folder = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
     size = int(float(sys.argv[3]) * 1e6) if len(sys.argv) > 3 else 200_000_000
@@ -50,13 +56,17 @@ def main():
 
     print(f"{'':44}{'stallscan':>9} {'against':>9} {'ratio':>6} {'bound':>6}{'memory':>9}")
     if logs := os.environ.get("LOGS"):
-        ripgrep = ["rg", "-j2", "--count-matches", "[0-9]+[.][0-9]+", logs]
-        compare("your logs / ripgrep", [binary, "-j2", logs], ripgrep, 2.5)
+        compare_folder("your logs", binary, logs)
         return
+    compare_folder("varied logs", binary, inputs.varied(folder))
+    compare_folder("logs that open with source", binary, inputs.opens_with_source(folder))
+    capture = inputs.gpu_capture(folder, DAY, gpus=1)
     for layout, pattern in (("tqdm", BAR), ("timer", TIMER)):
         big = log(layout, size)
         ripgrep = ["rg", "--count-matches", pattern, big]
-        compare(f"{layout} log / ripgrep", [binary, big], ripgrep, 3)
+        compare(f"{layout} log / ripgrep", [binary, big], ripgrep, 2)
+        compare(f"{layout} log with a day of a GPU / alone", [binary, big, capture], [binary, big],
+                1.15)
         compare(f"{layout} log with --db / ripgrep", [binary, "--db", store, big], ripgrep, 5,
                 before=drop_store)
         for faulty in (False, True):
@@ -71,8 +81,14 @@ def main():
     scan = [binary, "--db", store, many]
     compare("4,000 files, re-scan / first scan", scan, scan, 0.1, rounds=3,
             before_yardstick=drop_store)
-    compare("5,000 pairs in one folder / 500", [binary, inputs.pairs(folder, 5000)],
-            [binary, inputs.pairs(folder, 500)], 12, rounds=3)
+    few, more = inputs.pairs(folder, 500), inputs.pairs(folder, 5000)
+    compare("5,000 pairs in one folder / 500", [binary, more], [binary, few], 12, rounds=3)
+    rescans = [[binary, "--db", pairs.with_suffix(".db"), pairs] for pairs in (more, few)]
+    for rescan in rescans:
+        once(rescan)
+    compare("the same, scanned again", *rescans, 12, rounds=3)
+    compare("a week of 8 GPUs / a day", [binary, inputs.gpu_capture(folder, 7 * DAY, gpus=8)],
+            [binary, inputs.gpu_capture(folder, DAY, gpus=8)], 8.4, rounds=3)
     for layout, pattern in (("tqdm", BAR), ("timer", TIMER)):
         small = log(layout, 50_000)
         compare(f"50 KB {layout} log / rg -c", [binary, small], ["rg", "-c", pattern, small], 10,

@@ -2,6 +2,7 @@
 import itertools
 import random
 from datetime import datetime, timedelta
+from pathlib import Path
 
 EPOCH = 5000
 
@@ -80,6 +81,47 @@ def many_logs(folder, size, count):
         if not path.exists():
             write(path, "timer", size // count, number % 10 == 0, seed=number)
     return folder
+
+
+def opens_with_source(folder, count=400):
+    """Runs of one script that prints its own source, then 1,500 steps."""
+    folder = folder / "with-source"
+    folder.mkdir(parents=True, exist_ok=True)
+    source = "".join(path.read_text() for path in sorted(Path(__file__).parents[1].glob("cli/*.py")))
+    opening = "".join(source.splitlines(keepends=True)[:1500])
+    for number in range(count):
+        steps = itertools.islice(step_times(number, number % 10 == 0, 1500), 1500)
+        (folder / f"run{number}.log").write_text("Training with:\n" + opening + "".join(timer(steps)))
+    return folder
+
+
+def varied(folder, count=200):
+    """Logs of 2,000 to 8,000 steps in all layouts, with settings, validations and saves."""
+    folder = folder / "varied"
+    folder.mkdir(parents=True, exist_ok=True)
+    settings = "".join(f"  option_{a}{b}: 0.5\n" for a in "abcdefgh" for b in "abcdefgh")
+    for number, (lines, _) in zip(range(count), itertools.cycle(LAYOUTS.values())):
+        steps = itertools.islice(step_times(number, number % 4 == 0, 5000), 2000 + 30 * number)
+        (folder / f"run{number}.log").write_text(settings + "".join(
+            line + "\nval loss 0.512 acc 0.81\nSaved checkpoint to last.pt\n" * (n % 500 == 499)
+            for n, line in enumerate(lines(steps))))
+    return folder
+
+
+def gpu_capture(folder, seconds, gpus):
+    path = folder / f"gpus-{gpus}-for-{seconds}.csv"
+    if path.exists():
+        return path
+    generator = random.Random(0)
+    with open(path.with_suffix(".partial"), "w") as file:
+        file.write("timestamp, index, utilization.gpu [%], memory.used [MiB], memory.total [MiB], "
+                   "temperature.gpu, power.draw [W], clocks.current.sm [MHz]\n")
+        for second in range(seconds):
+            clock = f"{datetime(2026, 1, 1) + timedelta(seconds=second):%Y/%m/%d %H:%M:%S}.000"
+            file.writelines(f"{clock}, {gpu}, {generator.randint(90, 100)} %, 61000 MiB, 81559 MiB, "
+                            f"61, {generator.uniform(550, 690):.2f} W, 1980 MHz\n"
+                            for gpu in range(gpus))
+    return path.with_suffix(".partial").rename(path)
 
 
 def pairs(folder, count):
