@@ -50,23 +50,27 @@ static bool is_plain(const Series *series, guint i) {
            !opens_long_epoch(series, i) && !is_last_batch(series, i) && series->at[i].seconds > 0;
 }
 
+static float log_pace(const Series *series, guint i) {
+    return is_plain(series, i) ? logf((float)interval_pace(&series->at[i])) : NAN;
+}
+
 /* Each plain interval's log pace, less the mean around it. */
 static Beat *beats_of(const Series *series, guint from, guint count) {
     Beat *beats = g_new0(Beat, count);
-    g_autofree Mean *sums = g_new0(Mean, count + 1);
-    for (guint b = 0; b < count; b++) {
-        beats[b].value =
-            is_plain(series, from + b) ? logf((float)interval_pace(&series->at[from + b])) : NAN;
-        sums[b + 1] = sums[b];
-        mean_add(&sums[b + 1], beats[b].value, 1);
+    float window[2 * REACH + 1];
+    Mean around = {0};
+    for (guint ahead = 0; ahead < count + REACH; ahead++) {
+        float *slot = &window[ahead % G_N_ELEMENTS(window)];
+        mean_add(&around, ahead < G_N_ELEMENTS(window) ? NAN : *slot, -1);
+        *slot = ahead < count ? log_pace(series, from + ahead) : NAN;
+        mean_add(&around, *slot, 1);
+        if (ahead >= REACH)
+            beats[ahead - REACH].value =
+                window[(ahead - REACH) % G_N_ELEMENTS(window)] - (float)mean_of(around);
     }
     g_autoptr(GArray) sizes = values_new();
-    for (guint b = 0; b < count; b++) {
-        Mean low = sums[b - MIN(b, (guint)REACH)];
-        Mean high = sums[MIN(b + REACH + 1, count)];
-        beats[b].value -= (float)mean_of((Mean){high.sum - low.sum, high.weight - low.weight});
+    for (guint b = 0; b < count; b = count > ESTIMATE_FROM ? series_next_sample(series, b) : b + 1)
         values_add(sizes, fabsf(beats[b].value));
-    }
     float most = (float)quantile_of(sizes, CLIPPED);
     for (guint b = 0; b < count; b++)
         beats[b].value = CLAMP(beats[b].value, -most, most);
@@ -179,6 +183,13 @@ static bool measure(const Series *series, Cycle *cycle) {
            quantile_of(sizes, SMALL_WAITS) >= SMALL_SHARE * cycle->wait;
 }
 
+/* Returns whether the forecasts hold over the whole run. */
+static bool foretell_waits(const Series *series, Axis axis, uint8_t *waits) {
+    g_autofree Beat *beats = beats_of(series, 0, series->count);
+    lay_out(beats, series->at, series->count, axis);
+    return is_sure(fold_at(beats, series->count, axis.period, waits));
+}
+
 Cycle cycle_find(const Series *series) {
     Axis axis = choose_axis(series);
     if (!axis.period || axis.unit > G_MAXINT / FOLD_LONGEST)
@@ -186,10 +197,7 @@ Cycle cycle_find(const Series *series) {
     Cycle cycle = {.period = axis.period * axis.unit,
                    .waits = g_new0(uint8_t, series->count),
                    .floor = g_new0(float, series->count)};
-    g_autofree Beat *beats = beats_of(series, 0, series->count);
-    lay_out(beats, series->at, series->count, axis);
-    if (!is_sure(fold_at(beats, series->count, axis.period, cycle.waits)) ||
-        !measure(series, &cycle))
+    if (!foretell_waits(series, axis, cycle.waits) || !measure(series, &cycle))
         cycle_clear(&cycle);
     return cycle;
 }

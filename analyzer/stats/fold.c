@@ -39,7 +39,7 @@ Fold fold_at(const Beat *beats, size_t count, int period, uint8_t *waits) {
     int likeliest = 0;
     for (size_t b = 0; b < count; b++) {
         const Beat *beat = &beats[b];
-        int end = (int)(beat->last % period);
+        int end = beat->last % period;
         end += end < 0 ? period : 0;
         int rounds = beat->steps < period ? 0 : beat->steps / period;
         int rest = beat->steps - rounds * period; /* whole rounds hold a wait whatever the phase */

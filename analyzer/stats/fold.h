@@ -13,7 +13,7 @@ enum {
 
 /* One observation. */
 typedef struct {
-    int64_t last; /* the last step that it covers, on the axis to fold */
+    int32_t last; /* the last step that it covers, on the axis to fold */
     int steps;
     float value; /* how much slower than its neighbours; NAN if it holds something else too */
 } Beat;

@@ -1,44 +1,44 @@
 /* Quickselect with a three-way split, as a rounded timer gives long runs of equal values. */
 #include "analyzer/stats/weighted.h"
 
-static void swap(Weighted *a, Weighted *b) {
-    Weighted other = *a;
-    *a = *b;
-    *b = other;
-}
+#include <math.h>
+#include <stdbool.h>
 
-static double weight_of(const Weighted *from, const Weighted *to) {
-    double weight = 0;
-    for (; from < to; from++)
-        weight += from->weight;
-    return weight;
+/* Moves the values under `limit` to the front, and adds up their weights. Returns their end. It has
+ * no branch to mispredict. */
+static Weighted *gather_below(Weighted *all, const Weighted *end, float limit, int64_t *weight) {
+    Weighted *below = all;
+    int64_t sum = 0;
+    for (Weighted *at = all; at < end; at++) {
+        Weighted next = *at;
+        bool is_below = next.value < limit;
+        *at = *below;
+        *below = next;
+        below += is_below;
+        sum += (int64_t)is_below * next.weight;
+    }
+    *weight += sum;
+    return below;
 }
 
 double weighted_quantile(Weighted *all, guint count, double share) {
     Weighted *end = all + count;
-    double wanted = weight_of(all, end) * share;
+    int64_t total = 0;
+    for (const Weighted *at = all; at < end; at++)
+        total += at->weight;
+    double wanted = (double)total * share;
     for (guint round = 1;; round++) {
         /* Not the middle one, which a periodic run would make the largest each time. */
         float pivot = all[(round * UINT64_C(2654435761)) % (uint64_t)(end - all)].value;
-        Weighted *equal = all;
-        Weighted *above = end;
-        for (Weighted *at = all; at < above;) {
-            if (at->value < pivot)
-                swap(at++, equal++);
-            else if (at->value > pivot)
-                swap(at, --above);
-            else
-                at++;
-        }
-        double lower = weight_of(all, equal);
-        double up_to_pivot = lower + weight_of(equal, above);
-        if (equal > all && wanted <= lower) {
+        int64_t passed = 0;
+        Weighted *equal = gather_below(all, end, pivot, &passed);
+        if (equal > all && wanted <= (double)passed) {
             end = equal;
-        } else if (above < end && wanted > up_to_pivot) {
-            wanted -= up_to_pivot;
-            all = above;
-        } else {
-            return pivot;
+            continue;
         }
+        all = gather_below(equal, end, nextafterf(pivot, INFINITY), &passed);
+        if (all == end || all == equal || wanted <= (double)passed)
+            return pivot;
+        wanted -= (double)passed;
     }
 }

@@ -144,7 +144,9 @@ double timeline_epoch_seconds(const Timeline *timeline) {
             continue;
         double seen = observed_epoch_length(all + from, to - from);
         bool is_resized = fabs(log(seen / stated)) > log(RESIZED);
-        add_epochs(epochs, all + from, to - from, stated > 0 && !is_resized ? stated : seen);
+        double length = stated > 0 && !is_resized ? stated : seen;
+        if (!isnan(length))
+            add_epochs(epochs, all + from, to - from, length);
         from = to;
     }
     return quantile_of(epochs, 0.5);
