@@ -41,12 +41,13 @@ void known_remember(Store *store, const char *analysis, const Found *file) {
         return;
     store_begin(store);
     store_run(store,
-              "INSERT OR REPLACE INTO outline VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-              "ssiiddiisiiiid", file->identity.hash, analysis, (int64_t)outline->kind,
+              "INSERT OR REPLACE INTO outline VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+              "ssiiddiisiiiidi", file->identity.hash, analysis, (int64_t)outline->kind,
               (int64_t)outline->clock.kind, outline->clock.from, outline->clock.to,
               (int64_t)outline->first_step, (int64_t)outline->last_step,
               file->error ? file->error->message : NULL, file->bytes, (int64_t)outline->tracker,
-              (int64_t)outline->unit, (int64_t)outline->measurements, outline->seconds);
+              (int64_t)outline->unit, (int64_t)outline->measurements, outline->seconds,
+              file->identity.opening);
 }
 
 static uint64_t share_of_id(const Identity *identity) {

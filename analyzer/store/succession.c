@@ -1,4 +1,4 @@
-/* Finds a run's earlier selves by their first file's path or content. */
+/* Finds a run's earlier selves by their first file's path, content or opening. */
 #include "analyzer/store/succession.h"
 
 #include "analyzer/base/assets.h"
@@ -25,39 +25,34 @@ static bool begins_with(const RunSource *source, const char *hash, int64_t size)
            g_str_equal(beginning.hash, hash);
 }
 
-typedef struct {
-    int64_t id;
-    bool is_same_log;
-} Earlier;
-
 static void find_earlier(Store *store, int64_t id, const RunSource *source, GArray *found) {
     g_autofree char *unpacked = g_strdup(source->origin);
     *(strrchr(unpacked, '.') ? strrchr(unpacked, '.') : unpacked) = '\0';
-    sqlite3_stmt *row = store_query(store, asset_sql("store/earlier-runs"), "isss", id,
-                                    source->origin, unpacked, source->identity.hash);
+    sqlite3_stmt *row =
+        store_query(store, asset_sql("store/earlier-runs"), "isssi", id, source->origin, unpacked,
+                    source->identity.hash, source->identity.opening);
     while (store_next(store, row)) {
         bool is_here = g_str_equal(store_text(row, 3), source->origin);
         if (!is_here && g_file_test(store_text(row, 3), G_FILE_TEST_EXISTS))
             continue;
-        Earlier earlier = {sqlite3_column_int64(row, 0),
-                           g_str_equal(store_text(row, 1), source->identity.hash)};
+        int64_t earlier = sqlite3_column_int64(row, 0);
         /* A tracker's folder is one run, however it has changed. */
         if (source->file ? begins_with(source, store_text(row, 1), sqlite3_column_int64(row, 2))
-                         : is_here || earlier.is_same_log)
+                         : is_here || g_str_equal(store_text(row, 1), source->identity.hash))
             g_array_append_val(found, earlier);
     }
 }
 
 void succession_settle(Store *store, int64_t id, const Run *run, GHashTable *scanned) {
-    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Earlier));
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(int64_t));
     for (guint i = 0; i < run->sources->len; i++)
         find_earlier(store, id, &g_array_index(run->sources, RunSource, i), found);
     for (guint i = 0; i < found->len; i++) {
-        const Earlier *earlier = &g_array_index(found, Earlier, i);
-        if (!has_files_beyond_scan(store, earlier->id, scanned)) {
-            store_run(store, "DELETE FROM run WHERE id = ?", "i", earlier->id);
-            store_run(store, "INSERT OR IGNORE INTO superseded VALUES (?)", "i", earlier->id);
-        } else if (earlier->is_same_log && run->sources->len == 1) {
+        int64_t earlier = g_array_index(found, int64_t, i);
+        if (!has_files_beyond_scan(store, earlier, scanned)) {
+            store_run(store, "DELETE FROM run WHERE id = ?", "i", earlier);
+            store_run(store, "INSERT OR IGNORE INTO superseded VALUES (?)", "i", earlier);
+        } else if (run->sources->len == 1) {
             store_script(store, PASSING);
             store_run(store, "INSERT INTO passing VALUES (?)", "i", id);
         }

@@ -13,10 +13,15 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+enum {
+    OPENING_BYTES = 2048 /* past a short banner, yet within a log of a few dozen lines */
+};
+
 struct Input {
     int descriptor;
     struct archive *archive; /* NULL for a plain file */
     int64_t produced;
+    int64_t opening;
     XXH3_state_t *hash; /* NULL unless it was asked for */
 };
 
@@ -117,6 +122,8 @@ gssize input_read(Input *input, char *buffer, size_t size, GError **error) {
         filled += (size_t)got;
         input->produced += got;
     }
+    if (input->hash && filled > 0 && input->produced == (int64_t)filled)
+        input->opening = (int64_t)XXH3_64bits(buffer, MIN(filled, (size_t)OPENING_BYTES));
     if (input->hash)
         XXH3_128bits_update(input->hash, buffer, filled);
     return (gssize)filled;
@@ -145,7 +152,7 @@ bool input_seek(Input *input, int64_t offset) {
 }
 
 Identity input_identity(const Input *input) {
-    Identity identity = {.size = input->produced};
+    Identity identity = {.size = input->produced, .opening = input->opening};
     XXH128_hash_t hash = XXH3_128bits_digest(input->hash);
     g_snprintf(identity.hash, sizeof identity.hash, "%016" PRIx64 "%016" PRIx64, hash.high64,
                hash.low64);

@@ -17,6 +17,7 @@ typedef enum {
 typedef struct {
     char hash[33]; /* hexadecimal XXH3-128; empty if the file was not read to its end */
     int64_t size;
+    int64_t opening; /* a hash of its first bytes, which stays as it grows */
 } Identity;
 
 Input *input_open(const char *path, InputUse use, GError **error);

@@ -29,8 +29,8 @@ void facts_add(GArray *facts, const char *name, Span value, uint32_t line) {
         return;
     if (known) /* readers that share a file do not reach its lines in order */
         g_array_remove_index(facts, (guint)(known - (const Fact *)facts->data));
-    Fact fact = {g_intern_string(name), span_to_text(span_head(span_trim(value), LONGEST_VALUE)),
-                 line};
+    Fact fact = {g_intern_string(name),
+                 span_to_text(span_head_words(span_trim(value), LONGEST_VALUE)), line};
     g_array_append_val(facts, fact);
 }
 

@@ -65,7 +65,9 @@ def test_after_any_changes_a_scan_reports_what_a_fresh_one_does(seed):
     chance = random.Random(seed)
     jobs = [Job(number) for number in range(3)]
     for _ in range(12):
-        chance.choice(CHANGES)(chance.choice(jobs))
+        job = chance.choice(jobs)
+        for change in chance.choices(CHANGES, k=chance.randint(1, 2)):
+            change(job)
         log = next(chance.choice(jobs).folder.glob("train.log*"))
         for inputs in (["logs"], chance.choice([["--one-run", "logs"], ["--workers", "4", log]])):
             assert report("--db", "runs.db", "--full", *inputs) == report("--full", *inputs)
@@ -79,6 +81,24 @@ def test_a_log_scanned_alone_keeps_its_stored_telemetry():
     run("--db", "runs.db", "logs")
     assert len(only_run("--db", "runs.db", "--workers", "4", "logs/job1/train.log")["sources"]) == 1
     assert query("SELECT gpu_count FROM runs") == [(1,)]
+
+
+def test_a_log_that_grew_and_is_scanned_alone_does_not_count_twice():
+    job = Job(1)
+    job.add_telemetry()
+    run("--db", "runs.db", "logs")
+    job.grow()
+    assert only_run("--db", "runs.db", "logs/job1/train.log")["steps"] == 150
+    assert query("SELECT gpu_count FROM runs") == [(1,)]
+
+
+def test_a_log_that_both_grew_and_moved_counts_once():
+    job = Job(1)
+    run("--db", "runs.db", "logs")
+    job.grow()
+    job.move()
+    run("--db", "runs.db", "logs")
+    assert query("SELECT steps FROM runs") == [(150,)]
 
 
 def test_a_rotated_log_is_found_under_its_new_name():
@@ -136,6 +156,20 @@ def test_a_signal_leaves_no_copy_of_a_pipe():
             time.sleep(0.01)
         process.terminate()
         assert process.wait() == -signal.SIGTERM and os.listdir("spool") == []
+
+
+def test_a_signal_leaves_no_part_of_a_workbook():
+    os.mkdir("spool")
+    log = write("a.log", logs.timer_log(logs.times(200000)))
+    with subprocess.Popen([BINARY, log, "-o", "a.xlsx"],
+                          env={**os.environ, "TMPDIR": "spool"}) as process:
+        while not os.listdir("spool"):
+            assert process.poll() is None
+            time.sleep(0.01)
+        time.sleep(0.05)
+        process.terminate()
+        assert process.wait() == -signal.SIGTERM
+    assert (os.listdir("spool"), sorted(os.listdir())) == ([], ["a.log", "spool"])
 
 
 def test_a_bar_that_matches_nothing_is_told():

@@ -253,7 +253,7 @@ def test_a_version_1_store_keeps_every_row_of_every_view():
     before = views_of("runs.db", columns)
     assert before["gpu_samples"] and before["io_samples"]
     run("history", "--db", "runs.db")
-    assert query("PRAGMA user_version") == [(3,)]
+    assert query("PRAGMA user_version") == [(4,)]
     assert views_of("runs.db", columns) == before
     run("reanalyse", "--db", "runs.db")
     for view in ("steps", "gpu_samples", "io_samples"):
