@@ -69,7 +69,9 @@ void summarise_reading(const Run *run, Figures *summary) {
     summary->totals_unsure = timeline->totals_unsure;
     summary->unused_lines = known(timeline->unused_lines);
     summary->epoch_length = known(timeline->epoch_length);
-    summary->epoch_seconds = timeline_epoch_seconds(timeline);
+    summary->epoch_total = known(timeline->epoch_total);
+    summary->epoch_seconds =
+        timeline->epoch_total > 0 ? timeline->epoch_total : timeline_epoch_seconds(timeline);
     summary->median_seconds = median_pace(timeline);
     if (timeline->basis != BASIS_DATA_TIMER)
         summary->step_seconds = summary->median_seconds / steps_in_unit(timeline);

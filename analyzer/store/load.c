@@ -80,6 +80,7 @@ static void load_reading(Run *run, const char *figures_text) {
     timeline->unused_lines = (uint32_t)json_integer_value(json_object_get(figures, "unused_lines"));
     timeline->steps_left = json_number_value(json_object_get(figures, "steps_left"));
     timeline->epoch_length = json_number_value(json_object_get(figures, "epoch_length"));
+    timeline->epoch_total = json_number_value(json_object_get(figures, "epoch_total"));
     timeline->throughput_unit =
         g_intern_string(json_string_value(json_object_get(figures, "throughput_unit")));
     for (StepPart part = 0; part < STEP_PARTS; part++) {

@@ -18,7 +18,7 @@ typedef struct {
     const Bar *previous;
     int64_t offset;
     int epoch;
-    int first_remarked;         /* the epoch that a line had named when this attempt began */
+    int least_remarked;         /* the lowest epoch that a line has named in this attempt */
     bool remarks_number_epochs; /* a line named an epoch before the first bar, so such lines lead */
     int32_t batch_size;         /* 1 where the bar counts steps, or the size is not known */
 } Numbering;
@@ -34,7 +34,7 @@ static bool remarks_rewind(const Numbering *numbering, const Bar *bar) {
         return false;
     return bar_was_abandoned(previous) ||
            (bar->epoch_remarked <= 1 &&
-            previous->epoch_remarked > MAX(numbering->first_remarked, 1));
+            previous->epoch_remarked > MAX(numbering->least_remarked, 1));
 }
 
 static bool starts_attempt(const Numbering *numbering, const Bar *bar) {
@@ -54,8 +54,8 @@ static bool starts_attempt(const Numbering *numbering, const Bar *bar) {
 static uint32_t number_bar(Numbering *numbering, const Bar *bar) {
     const Bar *previous = numbering->previous;
     bool attempt = starts_attempt(numbering, bar);
-    if (attempt)
-        numbering->first_remarked = bar->epoch_remarked;
+    numbering->least_remarked =
+        attempt ? bar->epoch_remarked : MIN(bar->epoch_remarked, numbering->least_remarked);
     if (!previous)
         numbering->remarks_number_epochs = bar->epoch_remarked != NO_EPOCH;
     bool remarked =

@@ -40,5 +40,7 @@ typedef struct {
     bool per_step;     /* a timer's name says that it times single steps */
     bool whole_epochs; /* only those are timed, though steps are counted */
     bool confirmed, ambiguous;
+    double
+        epoch_total; /* the usual seconds, by a timer of whole epochs beside the finer one; or 0 */
     double epoch_length; /* in steps, if it shows that; else 0 */
 } Trial;

@@ -118,6 +118,7 @@ Recipe *recipe_new(Lexicon lexicon, const Trial *trial) {
                        trial->ambiguous,
                        stream->evaluates,
                        trial->epoch_length,
+                       trial->epoch_total,
                        likely_batch(trial),
                        stream_row(stream, 0),
                        stream_row(stream, stream->rows->len - 1),

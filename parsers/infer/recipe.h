@@ -11,6 +11,7 @@ typedef struct {
     bool confirmed, ambiguous;
     bool evaluates;                   /* its lines tell of validation, for want of any others */
     double epoch_length;              /* in steps, as other lines show it; or 0 */
+    double epoch_total;               /* as in Trial */
     int likely_batch;                 /* where a counter of samples has a timer of steps; or 0 */
     guint first_row, last_row, lines; /* of the stream that counts, in the backlog */
 } Recipe;

@@ -8,6 +8,8 @@ static const double BELIEF_IN_PARTS = 0.7; /* their sum may leave something out 
 static const double AS_FINE = 0.6; /* of the finest witness's values: it is on the same lines */
 static const double IN_STEP = 0.9; /* likewise, for one on other lines to keep step with it */
 
+static const double LEAST_DATA_SHARE = 0.05;
+
 /* The most believed, and of those the finest, whose meaning is among `fields`; or -1. */
 static int best_of(const Hearing *hearing, unsigned fields, double least_count) {
     int best = -1;
@@ -182,6 +184,37 @@ static void find_epoch_length(Hearing *hearing) {
     }
 }
 
+/* Beside an epoch's time, a far smaller data time is that of one batch. */
+static void use_data_time_of_epochs(Hearing *hearing) {
+    Trial *trial = hearing->trial;
+    const GArray *clues = hearing->evidence->clues;
+    for (guint c = 0; trial->timed_by == FIELD_LAST && trial->uses->len == 1 && c < clues->len;
+         c++) {
+        const Clue *clue = &g_array_index(clues, Clue, c);
+        Use timer = g_array_index(trial->uses, Use, 0);
+        if (clue->claim != FIELD_DATA || clue->stream != timer.clue->stream ||
+            clue->unit != timer.clue->unit)
+            continue;
+        double share = column_usual_value(clue->column) / column_usual_value(timer.clue->column);
+        if (share >= LEAST_DATA_SHARE && share < 1)
+            g_array_append_vals(trial->uses, &(Use){clue, timer.role, FIELD_DATA, timer.scale}, 1);
+    }
+}
+
+static void find_epoch_total(Hearing *hearing) {
+    double most_belief = 0;
+    for (guint w = 0; w < hearing->count; w++) {
+        const Witness *witness = &hearing->witnesses[w];
+        const Clue *clue = hearing->uses[w].clue;
+        if (witness->meaning == FIELD_INTERVAL && witness->behaviour.once_an_epoch &&
+            clue->stream != hearing->trial->stream &&
+            witness->belief >= fmax(LEAST_BELIEF, most_belief)) {
+            most_belief = witness->belief;
+            hearing->trial->epoch_total = column_usual_value(clue->column) * witness->scale;
+        }
+    }
+}
+
 Trial trial_run(const Evidence *evidence, const Stream *stream, Counters counters) {
     Trial trial = {
         .stream = stream, .counters = counters, .uses = g_array_new(FALSE, FALSE, sizeof(Use))};
@@ -191,8 +224,12 @@ Trial trial_run(const Evidence *evidence, const Stream *stream, Counters counter
     choose(hearing);
     trial.per_step |= counters.unit == UNIT_LINE &&
                       lexicon_finds(evidence->lexicon, WORD_OF_ONE_BATCH, stream->example);
-    if (counters.unit == UNIT_EPOCH)
+    if (counters.unit == UNIT_EPOCH) {
         find_epoch_length(hearing);
+        use_data_time_of_epochs(hearing);
+    } else if (!trial.whole_epochs) {
+        find_epoch_total(hearing);
+    }
     return trial;
 }
 

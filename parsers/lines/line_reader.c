@@ -4,7 +4,9 @@
 #include "parsers/lines/ranks.h"
 
 enum {
-    LONGEST_PASTE = 32,         /* a paste often lacks its last line end; a longer log was cut */
+    LONGEST_PASTE = 32, /* a paste often lacks its last line end; a longer log was cut */
+    USUAL_STARTUP =
+        1200, /* a longer one that outlasts the training may be a notebook's other cells */
     LONGEST_STARTUP = 3 * 3600, /* an older timestamp belongs to something else */
 };
 
@@ -188,7 +190,9 @@ static double startup_seconds(const LineReader *reader, const Timeline *timeline
     double untimed_steps = CLAMP((double)first->epoch_step - first->steps, 0, first->steps);
     double startup = clock_since(reader->launch.time_of_day, first->clock) -
                      first->seconds * (1 + untimed_steps / first->steps);
-    return startup > 0 && startup < LONGEST_STARTUP ? startup : 0;
+    bool fits = startup > 0 && startup < LONGEST_STARTUP &&
+                (startup < USUAL_STARTUP || startup < intervals_total_seconds(timeline->steps));
+    return fits ? startup : 0;
 }
 
 static char *describe_inference(const Recipe *recipe, const Timeline *timeline) {
@@ -212,6 +216,7 @@ Leg line_reader_finish(LineReader *reader) {
         timeline->totals_unsure = recipe->ambiguous && timeline->basis != BASIS_TIMESTAMPS;
         timeline->epoch_length =
             timeline->epoch_length > 0 ? timeline->epoch_length : recipe->epoch_length;
+        timeline->epoch_total = recipe->epoch_total;
         reader->assumed = describe_inference(recipe, timeline);
     }
     return (Leg){timeline, reader->layout.format, reader->assumed, reader->records};

@@ -1,4 +1,5 @@
-/* Steps that are really epochs, epochs that passed for restarts, and epochs of a stated length. */
+/* Steps that are really epochs, epochs that passed for restarts, and epochs of a stated length or
+ * time. */
 #include "parsers/log/epochs.h"
 
 #include <math.h>
@@ -9,6 +10,11 @@ enum {
 };
 
 static const double SAME_COUNT = 0.1;
+
+/* An epoch's total, against the sum of its steps' timers. */
+static const double LEAST_TOTAL = 0.8; /* a smaller one times something else */
+static const double MUCH_LEFT_OUT = 1.5;
+static const double BEYOND_ANY_EVALUATION = 4;
 
 static Interval *intervals_of(const Timeline *timeline) {
     return (Interval *)timeline->steps->data;
@@ -101,6 +107,37 @@ static double length_by_fraction(const Timeline *timeline, const Remarks *remark
     return remarks->epoch_fraction >= SAME_COUNT ? all[i].epoch_step / remarks->epoch_fraction : 0;
 }
 
+static bool announces_evaluation(const Timeline *timeline) {
+    for (guint m = 0; m < timeline->marks->len; m++) {
+        const Mark *mark = &g_array_index(timeline->marks, Mark, m);
+        if (mark->record > intervals_of(timeline)->record && g_str_equal(mark->name, "evaluation"))
+            return true;
+    }
+    return false;
+}
+
+/* Where only timers time the steps, the log's total for an epoch shows what they leave out. That is
+ * spread evenly over the steps, and each keeps its timer beside it. */
+static void heed_epoch_total(Timeline *timeline) {
+    bool by_timer = timeline->basis == BASIS_TIMER || timeline->basis == BASIS_WINDOW ||
+                    timeline->basis == BASIS_RUNNING_MEAN;
+    double timed = by_timer && timeline->epoch_total > 0 ? timeline_epoch_seconds(timeline) : NAN;
+    if (!(timeline->epoch_total >= LEAST_TOTAL * timed)) {
+        timeline->epoch_total = 0;
+        return;
+    }
+    double least = announces_evaluation(timeline) ? BEYOND_ANY_EVALUATION : MUCH_LEFT_OUT;
+    if (timeline->epoch_total < least * timed || !(timeline->epoch_length > 0))
+        return;
+    double untimed = (timeline->epoch_total - timed) / timeline->epoch_length;
+    for (Interval *at = intervals_of(timeline); at < intervals_of(timeline) + timeline->steps->len;
+         at++) {
+        at->timer = at->seconds / (float)at->steps;
+        at->seconds += (float)(untimed * at->steps);
+    }
+    timeline->totals_unsure = false;
+}
+
 void epochs_settle(Timeline *timeline, const Remarks *remarks, int given_length) {
     forgive_banners(timeline);
     if ((timeline->unit == UNIT_STEP || timeline->unit == UNIT_LINE) && given_length == 0 &&
@@ -120,4 +157,5 @@ void epochs_settle(Timeline *timeline, const Remarks *remarks, int given_length)
     } else if (!has_epochs || (timeline->epoch_length == 0 && remarks->epoch_fraction > 1)) {
         timeline->epoch_length = length_by_fraction(timeline, remarks);
     }
+    heed_epoch_total(timeline);
 }

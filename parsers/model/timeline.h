@@ -106,6 +106,7 @@ typedef struct {
     bool totals_unsure;          /* another reading, nearly as likely, would scale all the times */
     uint32_t unused_lines;       /* that time training too, outside the part that was read */
     double epoch_length;         /* in steps, even where the unit is the epoch; 0 if unknown */
+    double epoch_total;          /* the usual seconds, by the log's own timer of epochs; or 0 */
     double steps_left;           /* short of its last progress bar's total; 0 if unknown */
     const char *throughput_unit; /* interned; with BASIS_THROUGHPUT, such as "tokens/s" */
     double part_seconds[STEP_PARTS]; /* the usual, per step; 0 if not logged */

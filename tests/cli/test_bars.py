@@ -260,3 +260,9 @@ def test_a_bare_bar_that_has_only_begun_outweighs_the_preparation_before_it():
 def test_a_bar_that_is_labelled_epoch_and_comes_once_in_each_counts_steps():
     assert_pace("".join(f"[LOG] Epoch {n}/8\n" + bar(90, 0.5, "Training Epoch: ") for n in EPOCHS),
                 0.5)
+
+
+def test_each_training_of_a_search_is_an_attempt_though_its_lines_follow_its_bars():
+    log = "".join(bar(40, pace, "Training batch: ") + f"[Epoch {n}/8] Loss: 0.5\n"
+                  for pace in (0.2, 0.2, 0.2, 0.2) for n in EPOCHS)
+    assert_pace(log, 0.2, attempts=4)

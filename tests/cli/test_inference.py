@@ -411,6 +411,35 @@ def test_a_training_cost_is_a_loss():
     assert only_run(write("a.csv", log))["epoch_seconds"] == pytest.approx(20 * PACE, rel=0.05)
 
 
+@pytest.mark.parametrize("total, step, patterns", [(1.1, PACE, []), (3, 3 * PACE, ["untimed"])])
+def test_an_epoch_s_own_total_shows_what_the_step_timer_leaves_out(total, step, patterns):
+    log = lines(lambda s, e, i: f"epoch {e} batch {i}/{EPOCH} step_time {SECONDS[s - 1]:.4f} "
+                f"loss {loss(s)}", every=1,
+                after_epoch=lambda e: f"epoch_time is {total * since(e * EPOCH, EPOCH):.2f}\n")
+    found = only_run("--db", "runs.db", write("a.log", log))
+    assert found["epoch_seconds"] == pytest.approx(total * EPOCH * PACE, rel=0.02)
+    assert found["step_seconds"] == pytest.approx(step, rel=0.02)
+    assert [finding["pattern"] for finding in found["findings"]] == patterns
+    run("reanalyse", "--db", "runs.db")
+    (again,) = json.loads(run("report", "--db", "runs.db", "-f", "json").stdout)["runs"]
+    assert again["epoch_seconds"] == pytest.approx(found["epoch_seconds"])
+
+
+@pytest.mark.parametrize("data, patterns", [(42, ["data-wait"]), (0.4, [])])
+def test_data_time_beside_an_epoch_s_time_counts_unless_it_is_one_batch_s(data, patterns):
+    log = "".join(f"Epoch{n} Time:{170 + n % 3}.1s Data:{data + n % 2 / 10:.1f}s Loss:{loss(n)}\n"
+                  for n in range(1, 40))
+    found = only_run(write("a.log", log))
+    assert [finding["pattern"] for finding in found["findings"]] == patterns
+    assert bool(found["figures"].get("has_data_time")) == bool(patterns)
+
+
+def test_an_hour_before_a_short_training_is_not_its_start_up():
+    log = f"{logs.stamp(-3600)} another cell\n" + lines(
+        lambda s, e, i: f"{at(s)} step {s} loss {loss(s)}")
+    assert only_run(write("a.log", log))["wall_seconds"] == pytest.approx(CLOCK[-1], rel=0.02)
+
+
 NO_LOGS = {
     "a server's log": ("no step times", lines(lambda s, e, i: f"{at(s)} GET /item/{s * 7 % 90}")),
     "a job that died first": ("before its first step", "".join(

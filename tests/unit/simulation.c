@@ -164,10 +164,10 @@ static void simulate_steps(const Scenario *scenario, GRand *random, Timeline *ti
             double validation = epoch_length * g_rand_double_range(random, 0.14, 0.16);
             truth->validation += validation * scenario->scale;
             extra += validation;
-            g_array_append_vals(
-                timeline->marks,
-                &(Mark){g_intern_string("evaluation"), record - 1, record - 1, NAN, false, false},
-                1);
+            g_array_append_vals(timeline->marks,
+                                &(Mark){g_intern_string("evaluation"), record - 1, record - 1, NAN,
+                                        false, false, false},
+                                1);
         }
         Interval step = {
             .clock = NAN,
