@@ -6,18 +6,12 @@ mkdir -p "$1"
 prefix=$(cd "$1" && pwd)/libraries
 sysroot=$prefix/x86_64-conda-linux-gnu/sysroot
 
-# Debian's own build needs glibc 2.33. apt gets a state of its own, to leave the host's alone.
+# Debian's own build needs glibc 2.33.
 add_xlsxwriter() (
     # shellcheck source=/dev/null
     source analyzer/install/mirror.sh
-    mkdir -p "$prefix/apt/lists/partial"
-    cd "$prefix/apt"
-    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $MIRROR bookworm main" \
-        >sources.list
-    apt=(apt-get -qq -o Dir::Etc::SourceList="$PWD/sources.list" -o Dir::Etc::SourceParts=/dev/null
-        -o Dir::State::Lists="$PWD/lists" -o Dir::State::status=/dev/null -o Dir::Cache="$PWD")
-    "${apt[@]}" update
-    "${apt[@]}" source --download-only libxlsxwriter
+    enter_own_apt "$prefix/apt" deb-src bookworm
+    own_apt source --download-only libxlsxwriter
     tar -xf libxlsxwriter_*.orig.tar.gz --strip-components 1
     "$prefix/bin/gcc" -std=gnu11 -w -O2 -shared -fPIC -DNOCRYPT -DUSE_NO_MD5 -Iinclude src/*.c \
         third_party/minizip/{ioapi,zip}.c third_party/tmpfileplus/tmpfileplus.c -lz \

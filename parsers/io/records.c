@@ -1,10 +1,12 @@
-/* Cuts text at line ends, carriage returns and backspaces, and strips escape codes. */
+/* Cuts text at line ends, carriage returns and backspaces, strips escape codes, and makes
+ * no-break spaces plain. */
 #include "parsers/io/records.h"
 
 #include "parsers/base/error.h"
 #include "parsers/base/limits.h"
 
 #define ESCAPE '\x1B'
+#define NO_BREAK_SPACE "\xC2\xA0" /* forums pad their tables with it */
 #define CURSOR_UP "\x1B[A"
 
 enum {
@@ -38,7 +40,10 @@ void records_free(Records *records) {
 static char *strip_escapes(char *start, const char *end, bool *cursor_up) {
     char *kept = start;
     for (const char *at = start; at < end; at++) {
-        if (*at != ESCAPE) {
+        if (*at == NO_BREAK_SPACE[0] && at + 1 < end && at[1] == NO_BREAK_SPACE[1]) {
+            *kept++ = ' ';
+            at++;
+        } else if (*at != ESCAPE) {
             *kept++ = *at;
         } else if (++at < end && *at == '[') {
             for (at++; at < end && (*at < '@' || *at > '~');)
@@ -66,8 +71,8 @@ static void skip_separators(Records *records) {
 }
 
 static char *find_separator(char *start, bool *has_escapes) {
-    char *end = start + strcspn(start, "\n\r\b\x1B");
-    *has_escapes = *end == ESCAPE;
+    char *end = start + strcspn(start, "\n\r\b\x1B\xC2");
+    *has_escapes = *end == ESCAPE || *end == NO_BREAK_SPACE[0];
     if (!*has_escapes)
         return end;
     size_t rest = strcspn(end, "\n\r\b");

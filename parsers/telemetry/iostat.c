@@ -55,11 +55,8 @@ static void *start(const Intake *intake) {
 
 /* --human writes "900.0M", in powers of 1024, whatever unit the heading names. */
 static float value_of(Span cell, const Column *column) {
-    static const char prefixes[] = "BkMGTP";
-    const char *prefix = memchr(prefixes, span_end(cell)[-1], sizeof prefixes - 1);
-    double value =
-        number_in_cell(span_head(cell, cell.length - (prefix != NULL)), COMMA_IS_DECIMAL);
-    return (float)(value * (prefix ? pow(1024, (double)(prefix - prefixes)) : column->scale));
+    Size size = size_in_cell(cell);
+    return (float)(size.number * (size.bytes_each > 0 ? size.bytes_each : column->scale));
 }
 
 static bool read_row(Iostat *iostat, const Span *cells, size_t count) {

@@ -63,19 +63,14 @@ static bool read_heading(Table *table, Span line, const Span *cells, size_t coun
 
 /* top writes large sizes as "1.2g". */
 static Sample sample_of(const Table *table, const Span *cells) {
-    static const char prefixes[] = "kmgt";
     Sample sample = sample_blank(table->job.capture.now, table->job.capture.number);
     for (size_t c = 0; c < G_N_ELEMENTS(COLUMNS); c++) {
         if (table->place[c] == NO_PLACE)
             continue;
-        Span cell = cells[table->place[c]];
-        const char *prefix =
-            cell.length ? memchr(prefixes, span_end(cell)[-1], sizeof prefixes - 1) : NULL;
-        double value =
-            number_in_cell(span_head(cell, cell.length - (prefix != NULL)), COMMA_IS_DECIMAL);
+        Size size = size_in_cell(cells[table->place[c]]);
         sample.value[COLUMNS[c].measure] =
-            (float)(value * COLUMNS[c].scale *
-                    (prefix ? pow(1024, (double)(prefix - prefixes)) : 1));
+            (float)(size.number * COLUMNS[c].scale *
+                    (size.bytes_each > 0 ? size.bytes_each * KIB : 1));
     }
     return sample;
 }
@@ -150,9 +145,7 @@ static bool read_line(Table *table, Span line) {
 }
 
 static Uptake take(void *state, const Record *record, GError **error) {
-    g_autoptr(GString) line = g_string_new_len(record->text.start, (gssize)record->text.length);
-    g_string_replace(line, "\u00A0", " ", 0); /* as a forum pads its tables */
-    return capture_answer(state, read_line(state, (Span){line->str, line->len}), error);
+    return capture_answer(state, read_line(state, record->text), error);
 }
 
 static bool finish(void *state, G_GNUC_UNUSED GError **error) {

@@ -62,7 +62,7 @@ def test_a_real_fault_gets_its_cause(folder, cause, said):
 
 def test_a_real_healthy_run_gets_no_warning():
     found = only_run(DATA / "recordings" / "none")
-    assert found["verdict"] == "steady" and "cpu-wait" in found["ruled_out"]
+    assert found["findings"] == [] and "cpu-wait" in found["ruled_out"]
 
 
 def test_a_calm_recording_is_one_steady_run_with_its_workers():

@@ -22,6 +22,18 @@ def test_help_fits_a_screen_and_leads_with_examples():
     assert lines[2].split()[:2] == ["stallscan", "train.log"]
 
 
+def test_zsh_completes_a_command_an_option_and_its_value():
+    shutil.copy(ROOT / "analyzer/install/completion.zsh", "_stallscan")
+    Path("type.zsh").write_text("""
+        zmodload zsh/zpty
+        zpty z zsh -f
+        zpty -w z 'fpath=($PWD $fpath); autoload compinit; compinit -u -D'
+        zpty -w z 'stallscan() { print -r "${(U)*}" }'
+        zpty -w z $'stallscan reana\\t--fail\\tcri\\t; exit'
+        zpty -r z""")
+    assert "REANALYSE --FAIL-ON CRITICAL" in shell("TERM=xterm timeout 60 zsh -f type.zsh")
+
+
 def test_every_option_is_in_the_manual_page_and_the_completion():
     manual = (ROOT / "docs/stallscan.1").read_text().replace("\\-", "-")
     bash, zsh = (path.read_text() for path in sorted(ROOT.glob("analyzer/install/completion.*")))
@@ -73,7 +85,7 @@ def test_clone_dist_install_and_bundle_work_with_the_checkout_gone():
     assert f"{here}/moved" in shell("ldd moved/*/bin/stallscan | grep xlsxwriter")
     assert f"{here}/env" in shell("ldd env/bin/stallscan | grep xlsxwriter")
     assert list(here.glob("env/lib/*/site-packages/stallscan-*/licenses/libxlsxwriter*"))
-    shell("zsh -n installed/opt/s/share/zsh/site-functions/_stallscan")
+    assert (here / "installed/opt/s/share/zsh/site-functions/_stallscan").exists()
     assert (here / "installed/opt/s/share/man/man1/stallscan.1").exists()
     assert shell("source installed/opt/s/share/bash-completion/completions/stallscan; "
                  "_stallscan stallscan --fail ''; echo $COMPREPLY") == "--fail-on\n"

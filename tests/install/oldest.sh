@@ -9,18 +9,12 @@ prefix=$libs/prefix
 # Ubuntu 22.04 has GLib 2.72, SQLite 3.37.2, PCRE2 10.39, libarchive 3.6.0 and xxHash 0.8.1.
 from_conda=(glib=2.72.1 sqlite=3.37.1 pcre2=10.37 libarchive=3.5.2 xxhash=0.8.1)
 
-# Debian 11 has the same jansson, 2.13.1. apt gets a state of its own, to leave the host's alone.
+# Debian 11 has the same jansson, 2.13.1.
 add_jansson() (
     # shellcheck source=/dev/null
     source analyzer/install/mirror.sh
-    mkdir -p "$libs/apt/lists/partial"
-    cd "$libs/apt"
-    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $MIRROR bullseye main" \
-        > sources.list
-    apt=(apt-get -qq -o Dir::Etc::SourceList="$PWD/sources.list" -o Dir::Etc::SourceParts=/dev/null
-        -o Dir::State::Lists="$PWD/lists" -o Dir::State::status=/dev/null -o Dir::Cache="$PWD")
-    "${apt[@]}" update
-    "${apt[@]}" download libjansson4 libjansson-dev
+    enter_own_apt "$libs/apt" deb bullseye
+    own_apt download libjansson4 libjansson-dev
     for package in *.deb; do dpkg-deb -x "$package" .; done
     cp usr/include/* "$prefix/include"
     cp -P usr/lib/*/libjansson.so* "$prefix/lib"
