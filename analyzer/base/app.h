@@ -4,11 +4,11 @@
 #include <glib.h>
 #include <stdbool.h>
 
-#define STALLSCAN_VERSION "0.1.0"
+#define STALLSCAN_VERSION "0.2.0"
 
 /* Raise it when a change of the C changes results: stored runs are then redone. A changed page
  * needs nothing, since the analysis is also named by a digest of the pages. */
-#define ANALYSIS_VERSION 4
+#define ANALYSIS_VERSION 5
 
 #define APP_ERROR g_quark_from_static_string("stallscan")
 

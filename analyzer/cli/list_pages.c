@@ -8,17 +8,20 @@
 
 static Status list(const GPtrArray *pages, const Reader *const *readers) {
     static const TableColumn columns[] = {{"name", "name", NULL}, {"title", "title", NULL}, {0}};
+    static const TableColumn rule_columns[] = {
+        {"name", "name", NULL}, {"title", "title", NULL}, {"cause", "cause", NULL}, {0}};
     json_auto_t *rows = json_array();
     for (guint i = 0; i < pages->len; i++) {
         const Page *page = pages->pdata[i];
-        json_array_append_new(rows,
-                              json_pack("{s:s, s:s}", "name", page->name, "title", page->title));
+        const PagePart *cause = page_find(page->settings, "cause");
+        json_array_append_new(rows, json_pack("{s:s, s:s, s:s?}", "name", page->name, "title",
+                                              page->title, "cause", cause ? cause->text : NULL));
     }
     for (; readers && *readers; readers++)
         json_array_append_new(
             rows, json_pack("{s:s, s:s}", "name", (*readers)->name, "title", (*readers)->title));
     g_autoptr(GString) text = g_string_new(NULL);
-    table_append_text(text, rows, columns);
+    table_append_text(text, rows, readers ? columns : rule_columns);
     fputs(text->str, stdout);
     return STATUS_OK;
 }

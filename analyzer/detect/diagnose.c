@@ -78,6 +78,20 @@ static void need_quotes(Diagnosis *diagnosis, const Series *series, const Patter
     }
 }
 
+/* Samples and stacks show a cost that is in every step, so it comes out of the healthy time. A line
+ * of the user's own may be needed, or be waiting for the GPU, and keeps its share alone. */
+static void price_by_samples(Pattern *pattern, Amount *healthy, double wall) {
+    bool is_loss =
+        pattern->kind == PATTERN_CPU_BOUND ||
+        (pattern->kind == PATTERN_HOT_SPOT && g_strcmp0(pattern->figures.hot_part, "own") != 0);
+    if (pattern->from_log || !is_loss)
+        return;
+    pattern->share = pattern->lost_share = fmin(pattern->share, healthy->share);
+    pattern->figures.lost_seconds = pattern->share * wall;
+    healthy->share -= pattern->share;
+    healthy->seconds = healthy->share * wall;
+}
+
 static int costliest_first(gconstpointer left, gconstpointer right) {
     const Pattern *a = *(Pattern *const *)left;
     const Pattern *b = *(Pattern *const *)right;
@@ -118,6 +132,9 @@ Diagnosis *diagnose(const Run *run) {
             diagnosis->budget[PART_STARTUP].share + diagnosis->budget[PART_EVALUATION].share;
     }
     detect_hardware(run, diagnosis->patterns, work_share, &diagnosis->summary);
+    for (guint p = 0; series && p < diagnosis->patterns->len; p++)
+        price_by_samples(diagnosis->patterns->pdata[p], &diagnosis->budget[PART_HEALTHY],
+                         diagnosis->summary.wall_seconds);
     setting_note(run, diagnosis);
     diagnosis->is_enough = series ? series->count >= FEW_INTERVALS && !diagnosis->summary.doubt
                                   : telling_samples(&diagnosis->summary) >= FEW_INTERVALS;

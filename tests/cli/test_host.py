@@ -60,6 +60,12 @@ def test_a_real_fault_gets_its_cause(folder, cause, said):
     assert serious(only_run(folder))[0]["cause"] == cause and said in prose(folder)
 
 
+def test_a_cost_that_only_stacks_show_comes_out_of_the_healthy_time():
+    found = only_run(SAMPLES / "recorded-histograms")
+    assert found["lost_seconds"] == pytest.approx(0.49 * found["wall_seconds"], rel=0.03)
+    assert sum(part["seconds"] for part in found["budget"]) == pytest.approx(found["wall_seconds"])
+
+
 def test_a_real_healthy_run_gets_no_warning():
     found = only_run(DATA / "recordings" / "none")
     assert found["findings"] == [] and "cpu-wait" in found["ruled_out"]
