@@ -292,3 +292,11 @@ def test_the_version_1_store_opens():
     run("reanalyse", "--db", "runs.db")
     scan(SAMPLES)
     assert query("SELECT count(*) FROM runs") == [(SAMPLE_RUNS,)]
+
+
+def test_the_version_4_store_opens():
+    shutil.copy(DATA / "store-4.db", "runs.db")
+    for _ in ("as stored", "redone"):
+        (finding,) = runs("report", "--db", "runs.db")[0]["findings"]
+        assert (finding["cause"], finding["first_step"]) == ("throttle", 15250)
+        run("reanalyse", "--db", "runs.db")
