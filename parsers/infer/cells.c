@@ -182,10 +182,12 @@ static void scan_text(Scan *scan, Span text) {
     }
 }
 
-/* "1.700", in a table whose decimals have commas. */
+/* "1.700" or "1 700", in a table whose decimals have commas. */
 static bool is_grouped(Span cell) {
-    return cell.length > 4 && cell.start[0] != '0' && span_end(cell)[-4] == '.' &&
-           !span_contains(cell, ":");
+    if (cell.length <= 4 || cell.start[0] == '0' || span_contains(cell, ":"))
+        return false;
+    char mark = span_end(cell)[-4];
+    return mark == '.' || (is_digit(cell.start[0]) && (mark == ' ' || (uint8_t)mark > 127));
 }
 
 static void scan_row(Scan *scan, const Heading *heading, Span line) {

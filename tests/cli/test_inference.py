@@ -440,6 +440,12 @@ def test_an_hour_before_a_short_training_is_not_its_start_up():
     assert only_run(write("a.log", log))["wall_seconds"] == pytest.approx(CLOCK[-1], rel=0.02)
 
 
+def test_blanks_between_thousands_lose_no_steps():
+    log = table("step;loss;timestamp", lambda s: ";".join(
+        [f"{s:,}".replace(",", "\u00a0"), loss(s).replace(".", ","), at(s)]))
+    assert only_run(write("a.csv", log))["figures"]["last_step"] == 2000
+
+
 NO_LOGS = {
     "a server's log": ("no step times", lines(lambda s, e, i: f"{at(s)} GET /item/{s * 7 % 90}")),
     "a job that died first": ("before its first step", "".join(
