@@ -24,18 +24,30 @@ static void add_rank(GArray *ranks, const Timeline *timeline, const char *path) 
     g_array_append_val(ranks, rank);
 }
 
+/* Marks and evaluations may follow the last step. */
+static uint32_t last_record(const Timeline *timeline) {
+    uint32_t last = g_array_index(timeline->steps, Interval, timeline->steps->len - 1).record;
+    for (guint i = 0; i < timeline->evaluations->len; i++)
+        last = MAX(last, g_array_index(timeline->evaluations, Interval, i).record);
+    for (guint i = 0; i < timeline->marks->len; i++)
+        last = MAX(last, g_array_index(timeline->marks, Mark, i).record);
+    return last;
+}
+
+static void append_intervals(GArray *intervals, GArray *later, uint32_t base) {
+    for (guint i = 0; i < later->len; i++)
+        g_array_index(later, Interval, i).record += base;
+    g_array_append_vals(intervals, later->data, later->len);
+}
+
 /* A further log of the same job is a later attempt. Its lines are not quoted. */
 static void append_attempt(Run *run, Timeline *later) {
-    uint32_t base =
-        g_array_index(run->timeline->steps, Interval, run->timeline->steps->len - 1).record;
+    uint32_t base = last_record(run->timeline);
     base = MAX(base, g_array_index(run->sources, RunSource, 0).records);
-    for (guint i = 0; i < later->steps->len; i++)
-        g_array_index(later->steps, Interval, i).record += base;
+    append_intervals(run->timeline->steps, later->steps, base);
+    append_intervals(run->timeline->evaluations, later->evaluations, base);
     for (guint i = 0; i < later->marks->len; i++)
         g_array_index(later->marks, Mark, i).record += base;
-    g_array_append_vals(run->timeline->steps, later->steps->data, later->steps->len);
-    g_array_append_vals(run->timeline->evaluations, later->evaluations->data,
-                        later->evaluations->len);
     g_array_append_vals(run->timeline->marks, later->marks->data, later->marks->len);
 }
 

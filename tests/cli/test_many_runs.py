@@ -1,9 +1,10 @@
 """Reports of many runs: jobs, steps that recur, names, shared advice and --brief."""
+import itertools
 import re
 import shutil
 
 import logs
-from conftest import SAMPLES, prose, report, runs, write
+from conftest import SAMPLES, only_run, prose, report, runs, write
 
 
 def shifted(step, seed, by=0.2):
@@ -73,3 +74,21 @@ def test_the_demo_fits_two_screens():
     assert len(text.splitlines()) <= 70 and max(map(len, text.splitlines())) <= 80
     assert "waits for the disk" in text
     assert all(f"samples/{path.name}/" in text for path in SAMPLES.iterdir() if path.is_dir())
+
+
+def test_a_later_attempt_keeps_its_evaluations_in_place():
+    epoch = (logs.tqdm_log(logs.times(20, 0.5), "new", "Training") + "\n"
+             + logs.tqdm_log(logs.times(5, 0.5), "new", "Validation") + "\n")
+    paths = [write(name, epoch * 2) for name in ("a.log", "b.log", "c.log")]
+    rows = report("-f", "csv", "--one-run", *paths).splitlines()[1:]
+    phases = [phase for phase, _ in itertools.groupby(row.split(",")[1] for row in rows)]
+    assert phases == ["train", "eval"] * 6
+
+
+def test_the_error_that_ends_an_attempt_is_not_put_into_the_next():
+    crash = '  File "train.py", line 9, in step\n' * 30 + "RuntimeError: CUDA out of memory.\n"
+    paths = [write("a.log", logs.timer_log(logs.times(100))),
+             write("b.log", logs.timer_log(logs.times(80)) + crash),
+             write("c.log", logs.timer_log(logs.times(100)))]
+    (finding,) = only_run("--one-run", *paths)["findings"]
+    assert finding["first_step"] == 80
