@@ -7,7 +7,6 @@ void rule_free(Rule *rule) {
     for (RuleText text = 0; text < TEXT_COUNT; text++)
         g_free(rule->text[text]);
     g_free(rule->name);
-    g_free(rule->title);
     g_free(rule->path);
     g_strfreev(rule->patterns);
     g_free(rule->cause);

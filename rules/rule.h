@@ -18,7 +18,6 @@ typedef enum {
 
 typedef struct {
     char *name;
-    char *title;
     char *path; /* for error messages */
     int query_line;
     GStrv patterns; /* those it can explain; "run" means it is asked once about the whole run */

@@ -83,7 +83,6 @@ bool rule_page_load(const Page *page, RuleBook *book, Catalog *catalog, GError *
         return app_fail(error, "%s:1: the page has no ```sql block", page->path);
     g_autoptr(Rule) rule = g_new(Rule, 1);
     *rule = (Rule){.name = g_utf8_make_valid(page->name, -1),
-                   .title = g_strdup(page->title),
                    .path = g_strdup(page->path),
                    .query_line = query->line,
                    .cause = g_strdup("unknown"),

@@ -18,5 +18,3 @@ size_t bar_reader_size(const BarReader *reader);
 
 /* Ends the bars still open. The log belongs to the reader. */
 BarLog *bar_reader_finish(BarReader *reader);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(BarReader, bar_reader_free)

@@ -121,7 +121,7 @@ static void keep_placed(GArray *intervals) {
 
 /* The bars of one purpose, taken together. */
 typedef struct {
-    const Bar *first, *longest;
+    const Bar *longest;
     guint count;
     int32_t divisor;
     double seconds, agreeing_seconds;
@@ -150,7 +150,7 @@ static const Bar *first_of_main_unit(const BarLog *log, const Bar *first) {
 }
 
 static Training sum_up(const BarLog *log, const Bar *first) {
-    Training training = {.first = first, .longest = first, .guessed = true};
+    Training training = {.longest = first, .guessed = true};
     for (const Bar *bar = first; bar < bar_at(log, log->bars->len); bar++) {
         if (!is_like(bar, first))
             continue;

@@ -138,11 +138,10 @@ bool pass_finish(Pass *pass) {
     BarLog *log = pass->bars ? bar_reader_finish(pass->bars) : NULL;
     const Bar *first = log ? bar_choice_settle(log, pass->options->bar != NULL) : NULL;
     if (first && (pass->options->bar || bar_choice_beats_lines(log, first, leg.timeline))) {
-        Timeline *by_lines = leg.timeline;
+        timeline_free(leg.timeline);
         leg = (Leg){.timeline = timeline_new(), .format = first->format};
         bars_number_steps(log, first, source->facts, leg.timeline);
         drop_empty_intervals(leg.timeline->steps);
-        timeline_free(by_lines);
     }
     g_autoptr(Timeline) timeline = leg.timeline;
     if (timeline->steps->len == 0 || !leg.format)

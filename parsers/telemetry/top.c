@@ -48,7 +48,7 @@ static void *start(const Intake *intake) {
 
 static bool read_heading(Table *table, Span line, const Span *cells, size_t count) {
     int id = place_of(cells, count, "PID");
-    int command = MAX(place_of(cells, count, "COMMAND"), place_of(cells, count, "Command"));
+    int command = place_of(cells, count, "command");
     if (!is_vmstat_heading(line) && (id == NO_PLACE || command == NO_PLACE))
         return false;
     table->tool = id == NO_PLACE ? "vmstat" : !span_contains(line, "COMMAND") ? "pidstat" : "top";

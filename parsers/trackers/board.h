@@ -57,5 +57,3 @@ bool board_has_room(const Board *board, GError **error);
 static inline const Point *curve_at(const Curve *curve, guint i) {
     return &g_array_index(curve->points, Point, i);
 }
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Board, board_free)
