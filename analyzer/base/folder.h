@@ -3,5 +3,5 @@
 
 #include <glib.h>
 
-/* The entries' names, sorted. NULL if it cannot be opened; errno then says why. */
+/* The entries' names, sorted. NULL and `error` if it cannot be opened. */
 GPtrArray *folder_list(const char *path, GError **error);

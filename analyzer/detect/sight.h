@@ -7,5 +7,6 @@
 /* Runs all the detectors of step times, and fills the series' patterns. */
 typedef void (*Detectors)(Series *series, Diagnosis *diagnosis);
 
-/* Sets the summary's `sees_*` figures. It detects four more times, in a bounded part of the log. */
+/* Sets the summary's `sees_*` figures. It detects up to six more times, in a bounded part of the
+ * log. */
 void sight_measure(const Series *series, Detectors detect, Figures *summary);

@@ -21,8 +21,8 @@ typedef struct {
 
 SpikeSet spike_set_empty(const Series *series);
 
-/* The unclaimed spikes during which `heard` was announced, or, for 0, all of them. Before the
- * ledger opens, it is NULL. */
+/* The unclaimed spikes during which `heard` was announced, or, for 0, all of them. `ledger` is NULL
+ * before it opens. */
 SpikeSet spike_set_unclaimed(const Series *series, const Ledger *ledger, uint8_t heard);
 
 void spike_set_clear(SpikeSet *set);

@@ -1,4 +1,4 @@
-/* Makes, frees and reads them. */
+/* Makes and frees a Found, and reads it into a source and an outline. */
 #include "analyzer/runs/found.h"
 
 #include "parsers/base/error.h"

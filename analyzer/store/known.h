@@ -18,7 +18,7 @@ void known_remember(Store *store, const char *analysis, const Found *file);
  * `scanned` (Found by origin), under this analysis; or 0. */
 int64_t known_run(Store *store, const char *analysis, const Plan *plan, GHashTable *scanned);
 
-/* The same for the same files, in any store. */
+/* The id that a run gets: the same for the same files, in any store. */
 int64_t known_id_for(const Run *run);
 
 /* Of int64_t: the runs that a name, path, id or the start of an id picks out. Caller frees. */

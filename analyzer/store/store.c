@@ -175,8 +175,8 @@ Store *store_open(const char *path, StoreAccess access, GError **error) {
     g_autoptr(Store) store = g_new0(Store, 1);
     store->path = g_strdup(path);
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, query_free);
-    /* Absolute, so that SQLite takes no name for a URI or for ":memory:". Writable even for a
-     * query, because only a writer can roll back what a killed scan left. */
+    /* With a folder before it, so that SQLite takes no name for a URI or for ":memory:". Writable
+     * even for a query, because only a writer can roll back what a killed scan left. */
     g_autofree char *file = !path                      ? g_strdup("")
                             : g_path_is_absolute(path) ? g_strdup(path)
                                                        : g_build_filename(".", path, NULL);

@@ -54,7 +54,7 @@ typedef struct {
 
 bool lexicon_finds(Lexicon lexicon, Word word, Span text);
 
-/* The number in the word's first group that took part, or -1. */
+/* The number in the word's first group, or -1. */
 int lexicon_number(Lexicon lexicon, Word word, Span text);
 
 /* The first timestamp in `line` that no label shows to be a length of time. */

@@ -39,6 +39,7 @@ Span span_trim(Span span);
 /* Takes the next line off the front, without its end. False once nothing is left. */
 bool span_next_line(Span *text, Span *line);
 
+/* Whatever the case; span_contains minds it. */
 bool span_is(Span span, const char *text);
 bool span_contains(Span span, const char *text);
 

@@ -20,7 +20,7 @@ void timekeeper_free(Timekeeper *keeper);
 
 void timekeeper_add(Timekeeper *keeper, Reading *reading, LineRole role);
 
-/* Readings and intervals held so far. */
+/* Intervals held so far. */
 size_t timekeeper_size(const Timekeeper *keeper);
 
 /* The timeline, without marks; it has no steps if nothing timed them. Caller frees. */
