@@ -21,8 +21,7 @@ static Span agreed_value(Lexicon lexicon, Span code, const Cue *cue, const char 
         Span value = matcher_group(lexicon.matcher, 1);
         if (span_is(value, idiom))
             continue;
-        if (agreed.length > 0 &&
-            (value.length != agreed.length || memcmp(value.start, agreed.start, value.length) != 0))
+        if (agreed.length > 0 && !spans_are_equal(value, agreed))
             return (Span){0};
         agreed = value;
     }

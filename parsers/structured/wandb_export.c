@@ -32,14 +32,10 @@ static Span key_of(Span heading) {
     return run.length ? span_between(span_end(run) + strlen(" - "), span_end(heading)) : heading;
 }
 
-static bool are_equal(Span a, Span b) {
-    return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
-}
-
 /* The axis, or one of the run's own columns. */
 static int column_for(const Chart *chart, Lexicon lexicon, Span run, Word word) {
     for (size_t c = 0; c < chart->count; c++) {
-        if ((c == 0 || are_equal(run_of(chart->headings[c]), run)) &&
+        if ((c == 0 || spans_are_equal(run_of(chart->headings[c]), run)) &&
             lexicon_finds(lexicon, word, key_of(chart->headings[c])))
             return (int)c;
     }
@@ -94,7 +90,7 @@ static bool finish(void *state, GError **error) {
     if (!text_read(intake, (Span){table->str, table->len}, error))
         return false;
     intake->source->name = span_to_text(run);
-    if (!are_equal(run_of(chart->headings[1]), run_of(chart->headings[chart->count - 1])))
+    if (!spans_are_equal(run_of(chart->headings[1]), run_of(chart->headings[chart->count - 1])))
         source_note(intake->source, "of the chart's runs, only the one with most rows is read");
     return true;
 }

@@ -25,7 +25,7 @@ typedef struct {
 } Recording;
 
 static bool knows(G_GNUC_UNUSED Lexicon lexicon, Span line) {
-    return span_is(span_head(line, strlen(RECORDING_OPENING)), RECORDING_OPENING);
+    return span_opens_with(line, RECORDING_OPENING);
 }
 
 static void *start(const Intake *intake) {

@@ -120,7 +120,7 @@ static bool read_summary(Table *table, Span line) {
     Capture *capture = &table->job.capture;
     Lexicon lexicon = capture->intake->lexicon;
     table->cores = fmaxf(table->cores, figure_of(lexicon, WORD_BANNER_CORES, line));
-    if (span_is(span_head(line, strlen("top - ")), "top - ")) {
+    if (span_opens_with(line, "top - ")) {
         capture_note_time(capture, line);
         capture->number++;
     }

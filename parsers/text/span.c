@@ -15,6 +15,14 @@ bool span_is(Span span, const char *text) {
     return span.length == strlen(text) && g_ascii_strncasecmp(span.start, text, span.length) == 0;
 }
 
+bool span_opens_with(Span span, const char *text) {
+    return span_is(span_head(span, strlen(text)), text);
+}
+
+bool spans_are_equal(Span a, Span b) {
+    return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
+}
+
 bool span_contains(Span span, const char *text) {
     return span.length > 0 && memmem(span.start, span.length, text, strlen(text)) != NULL;
 }

@@ -39,8 +39,11 @@ Span span_trim(Span span);
 /* Takes the next line off the front, without its end. False once nothing is left. */
 bool span_next_line(Span *text, Span *line);
 
-/* Whatever the case; span_contains minds it. */
+/* These two ignore case. */
 bool span_is(Span span, const char *text);
+bool span_opens_with(Span span, const char *text);
+
+bool spans_are_equal(Span a, Span b);
 bool span_contains(Span span, const char *text);
 
 /* Equal for texts that differ only in numbers, spacing and punctuation. */

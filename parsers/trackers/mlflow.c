@@ -7,7 +7,7 @@
 #define SYSTEM "system/"
 
 void mlflow_add(Board *board, Span key, double milliseconds, double value, double step) {
-    bool is_gauge = span_is(span_head(key, strlen(SYSTEM)), SYSTEM);
+    bool is_gauge = span_opens_with(key, SYSTEM);
     board_add(board, is_gauge ? CURVE_GAUGE : CURVE_SCALAR, span_of(""), key,
               (Point){.clock = milliseconds / 1000, .step = step, .value = value});
 }

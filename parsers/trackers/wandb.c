@@ -26,7 +26,7 @@ typedef struct {
 } Chunks;
 
 static bool sniff(Span head) {
-    return span_is(span_head(head, strlen(MAGIC)), MAGIC);
+    return span_opens_with(head, MAGIC);
 }
 
 static void take_chunk(Chunks *chunks, int type, Span data) {
