@@ -108,9 +108,8 @@ static bool pick_named(GArray *ids, Store *store, const char *db, const char *ke
 }
 
 static bool pick_all(GArray *ids, Store *store, const char *db, GError **error) {
-    sqlite3_stmt *row = store_query(store, "SELECT id FROM run", "");
-    while (store_next(store, row))
-        g_array_append_vals(ids, &(int64_t){sqlite3_column_int64(row, 0)}, 1);
+    g_autoptr(GArray) found = store_ids(store, "SELECT id FROM run", "");
+    g_array_append_vals(ids, found->data, found->len);
     return store_ok(store, error) && (ids->len > 0 || app_fail(error, "%s: holds no runs", db));
 }
 

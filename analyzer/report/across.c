@@ -12,13 +12,8 @@ enum {
 static const double LEAST_SHARE = 0.2;
 
 GArray *across_worst_by_job(const Report *report, guint count) {
-    Store *store = report->request.store;
     json_auto_t *ids = report_ids_as_json(report->worst_first);
-    GArray *order = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    sqlite3_stmt *row = store_query(store, asset_sql("report/grouped"), "ji", ids, (int64_t)count);
-    while (store_next(store, row))
-        g_array_append_vals(order, &(int64_t){sqlite3_column_int64(row, 0)}, 1);
-    return order;
+    return store_ids(report->request.store, asset_sql("report/grouped"), "ji", ids, (int64_t)count);
 }
 
 json_t *across_jobs(const Report *report) {

@@ -27,15 +27,10 @@ json_t *report_ids_as_json(const GArray *ids) {
 }
 
 static GArray *order_runs(const ReportRequest *request, bool worst_first) {
-    GArray *order = g_array_new(FALSE, FALSE, sizeof(int64_t));
     if (request->compares)
-        return g_array_append_vals(order, request->ids->data, request->ids->len);
+        return g_array_copy((GArray *)request->ids);
     json_auto_t *ids = report_ids_as_json(request->ids);
-    sqlite3_stmt *row =
-        store_query(request->store, asset_sql("report/order"), "ji", ids, (int64_t)worst_first);
-    while (store_next(request->store, row))
-        g_array_append_vals(order, &(int64_t){sqlite3_column_int64(row, 0)}, 1);
-    return order;
+    return store_ids(request->store, asset_sql("report/order"), "ji", ids, (int64_t)worst_first);
 }
 
 Report *report_new(const ReportRequest *request) {

@@ -90,9 +90,5 @@ int64_t known_id_for(const Run *run) {
 }
 
 GArray *known_find(Store *store, const char *key) {
-    GArray *ids = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    sqlite3_stmt *row = store_query(store, asset_sql("store/find-runs"), "s", key);
-    while (store_next(store, row))
-        g_array_append_vals(ids, &(int64_t){sqlite3_column_int64(row, 0)}, 1);
-    return ids;
+    return store_ids(store, asset_sql("store/find-runs"), "s", key);
 }

@@ -111,6 +111,13 @@ json_t *store_collect(Store *store, sqlite3_stmt *statement) {
     return rows;
 }
 
+GArray *store_collect_ids(Store *store, sqlite3_stmt *statement) {
+    GArray *ids = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    while (store_next(store, statement))
+        g_array_append_vals(ids, &(int64_t){sqlite3_column_int64(statement, 0)}, 1);
+    return ids;
+}
+
 int64_t store_finish(Store *store, sqlite3_stmt *statement) {
     int64_t value = 0;
     while (store_next(store, statement))

@@ -41,11 +41,15 @@ bool store_next(Store *store, sqlite3_stmt *statement);
 /* The rest of the rows, as an array of objects. Caller frees. */
 json_t *store_collect(Store *store, sqlite3_stmt *statement);
 
+/* Of int64_t: the first column of the rest of the rows. Caller frees. */
+GArray *store_collect_ids(Store *store, sqlite3_stmt *statement);
+
 /* The last row's first column, or 0. */
 int64_t store_finish(Store *store, sqlite3_stmt *statement);
 
 #define store_run(store, ...) store_finish(store, store_query(store, __VA_ARGS__))
 #define store_rows(store, ...) store_collect(store, store_query(store, __VA_ARGS__))
+#define store_ids(store, ...) store_collect_ids(store, store_query(store, __VA_ARGS__))
 
 /* SQL that is built at run time, and so not cached. */
 void store_script(Store *store, const char *sql);
