@@ -11,6 +11,13 @@ enum {
 /* Beyond this range one pause would flatten everything else. */
 static const double LINEAR_RANGE = 40;
 
+static const float NOTABLE_PEAK = 1.2F; /* nearer to its mean, a peak is noise */
+
+bool plot_shows_peak(Plot plot, const Point *point) {
+    return plot.spans &&
+           fmaxf(point->peak, point->mean) > NOTABLE_PEAK * fminf(point->peak, point->mean);
+}
+
 Scale scale_fit(Plot plot, const GPtrArray *series) {
     Scale scale = {.x_most = plot.x_most, .lowest = INFINITY};
     for (guint s = 0; s < series->len; s++) {

@@ -21,6 +21,9 @@ typedef struct {
     const char *counter;   /* what that counts, such as "step" */
 } Plot;
 
+/* Whether the point's peak gets a stroke, and a mention on hover. */
+bool plot_shows_peak(Plot plot, const Point *point);
+
 typedef struct {
     double x_most, y_least, y_most;
     double y_gap;           /* between the labels of a linear axis */

@@ -13,8 +13,6 @@ enum {
     HOVER_HEIGHT = 24
 };
 
-static const float NOTABLE_PEAK = 1.2F; /* nearer to its mean, a peak is noise */
-
 static void append_label(GString *out, const char *side, double share, const char *unit,
                          double value) {
     g_string_append_printf(out, "<span style=\"%s:%.1f%%\">", side, 100 * share);
@@ -100,8 +98,7 @@ static void append_title(GString *out, Plot plot, const GArray *points, guint i)
     const Point *point = &g_array_index(points, Point, i);
     g_string_append(out, "<title>");
     units_append(out, plot.y_unit, point->mean);
-    if (plot.spans &&
-        fmaxf(point->peak, point->mean) > NOTABLE_PEAK * fminf(point->peak, point->mean))
+    if (plot_shows_peak(plot, point))
         units_append(g_string_append(out, ", at worst "), plot.y_unit, point->peak);
     units_append(g_string_append(out, " at "), plot.x_unit, point->x);
     if (plot.numbers) {

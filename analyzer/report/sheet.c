@@ -6,7 +6,6 @@
 #include <math.h>
 
 enum {
-    DAYS_FROM_1900_TO_1970 = 25569,
     LONGEST_CELL = 30000, /* Excel holds 32,767 characters in one */
     LINE_POINTS = 15,
     MOST_LINES = 25, /* Excel allows a row 409 points */

@@ -13,9 +13,6 @@ enum {
  * axis of their own, jitter more than paces and clocks. */
 static const double FLAT = 0.03, FLAT_SHARE = 0.1;
 
-/* A peak nearer than this to its mean is noise, and gets no stroke. */
-static const float MARKED_PEAK = 1.2F;
-
 static void append_columns(GString *out, const Scale *scale, const GArray *points) {
     for (guint i = 0; i < points->len; i++) {
         double y = scale_y(scale, g_array_index(points, Point, i).mean);
@@ -45,8 +42,7 @@ static int append_lines(GString *out, const Scale *scale, const GArray *points, 
             g_string_append_printf(out, "%.1f %.1f ", scale_x(scale, point[-1].x),
                                    scale_y(scale, point->mean));
         g_string_append_printf(out, "%.1f %.1f ", x, scale_y(scale, point->mean));
-        if (plot.spans &&
-            fmaxf(point->peak, point->mean) > MARKED_PEAK * fminf(point->peak, point->mean))
+        if (plot_shows_peak(plot, point))
             g_string_append_printf(peaks, "M%.1f %.1fV%.1f", x, scale_y(scale, point->mean),
                                    scale_y(scale, point->peak));
     }

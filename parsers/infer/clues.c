@@ -4,7 +4,6 @@
 #include "parsers/timing/plan.h"
 
 enum {
-    DAYS_FROM_1900_TO_1970 = 25569,
     FIRST_SERIAL_DAY = 40000, /* 2009 */
     LAST_SERIAL_DAY = 60000,
 };

@@ -4,7 +4,8 @@
 #include "parsers/text/span.h"
 
 enum {
-    SECONDS_PER_DAY = 86400
+    SECONDS_PER_DAY = 86400,
+    DAYS_FROM_1900_TO_1970 = 25569 /* as spreadsheets count them */
 };
 
 /* How much of the date is known, from least to most. */
