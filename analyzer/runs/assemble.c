@@ -2,6 +2,7 @@
 #include "analyzer/runs/assemble.h"
 
 #include "analyzer/runs/hosts.h"
+#include "analyzer/runs/names.h"
 #include "parsers/model/values.h"
 
 enum {

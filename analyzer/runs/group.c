@@ -1,43 +1,11 @@
 /* Logs start runs or join them as ranks; telemetry then joins by name, folder or clock. */
 #include "analyzer/runs/group.h"
 
+#include "analyzer/runs/names.h"
 #include "analyzer/runs/recordings.h"
 #include "analyzer/runs/same_job.h"
 
-#include <stdlib.h>
-
 static const double SAME_STEPS_SHARE = 0.8; /* ranks are cut off at slightly different steps */
-
-char *path_stem(const char *path) {
-    static const char *const compressions[] = {".gz", ".zst", ".xz", ".bz2", NULL};
-    char *stem = g_path_get_basename(path);
-    for (bool again = true; again;) {
-        char *dot = strrchr(stem, '.');
-        again = dot && g_strv_contains(compressions, dot);
-        if (dot && dot != stem && !is_digit(dot[1]))
-            *dot = '\0';
-        again &= dot != stem;
-    }
-    return stem;
-}
-
-/* The digits of the last "rank3" or "rank_3" in the path; `start` is NULL if there are none. */
-static Span rank_digits(const char *path) {
-    Span found = {NULL, 0};
-    for (const char *at = path; *at; at++) {
-        if (g_ascii_strncasecmp(at, "rank", 4) != 0 || (at > path && is_letter(at[-1])))
-            continue;
-        const char *digits = at + 4 + (at[4] && strchr("_-.=", at[4]));
-        if (is_digit(*digits))
-            found = (Span){digits, strspn(digits, "0123456789")};
-    }
-    return found;
-}
-
-int path_rank(const char *path) {
-    Span digits = rank_digits(path);
-    return digits.start && digits.length < 8 ? (int)strtol(digits.start, NULL, 10) : -1;
-}
 
 bool outlines_cover_same_steps(const Outline *a, const Outline *b) {
     double shared = (double)MIN(a->last_step, b->last_step) - MAX(a->first_step, b->first_step);
@@ -103,7 +71,7 @@ static char *stem_key(const Catalog *catalog, const Found *file) {
 
 /* Returns the members of its run. */
 static GArray *place_log(Grouping *grouping, Found *file) {
-    Span rank = rank_digits(file->origin);
+    Span rank = path_rank_digits(file->origin);
     g_autofree char *family = rank.start
                                   ? g_strdup_printf("%.*s*%s", (int)(rank.start - file->origin),
                                                     file->origin, span_end(rank))

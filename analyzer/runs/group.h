@@ -19,10 +19,4 @@ static inline Found *plan_file(const Plan *plan, guint i) {
 /* Of Plan. Files with an error are left out. */
 GArray *group_into_runs(const Catalog *catalog, const GPtrArray *files, bool one_run);
 
-/* The file's name without folder, type and compression. Caller frees. */
-char *path_stem(const char *path);
-
-/* The number after "rank" in the path, or -1. */
-int path_rank(const char *path);
-
 bool outlines_cover_same_steps(const Outline *a, const Outline *b);

@@ -2,7 +2,7 @@
  * each is named after its file; captures that follow each other continue one machine's tracks. */
 #include "analyzer/runs/hosts.h"
 
-#include "analyzer/runs/group.h"
+#include "analyzer/runs/names.h"
 
 static bool are_simultaneous(const Found *a, const Found *b) {
     ClockSpan one = a->outline.clock;

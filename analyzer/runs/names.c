@@ -1,5 +1,7 @@
-/* Looks a path's parts up in the catalog's lists. */
+/* Takes a path apart, and looks its parts up in the catalog's lists. */
 #include "analyzer/runs/names.h"
+
+#include <stdlib.h>
 
 const char *name_of(const char *path) {
     return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
@@ -41,4 +43,34 @@ bool name_is_of_database(const Catalog *catalog, const char *path) {
 
 bool name_is_of_settings(const char *path) {
     return g_str_equal(name_of(path), "hparams.yaml");
+}
+
+char *path_stem(const char *path) {
+    static const char *const compressions[] = {".gz", ".zst", ".xz", ".bz2", NULL};
+    char *stem = g_path_get_basename(path);
+    for (bool again = true; again;) {
+        char *dot = strrchr(stem, '.');
+        again = dot && g_strv_contains(compressions, dot);
+        if (dot && dot != stem && !is_digit(dot[1]))
+            *dot = '\0';
+        again &= dot != stem;
+    }
+    return stem;
+}
+
+Span path_rank_digits(const char *path) {
+    Span found = {NULL, 0};
+    for (const char *at = path; *at; at++) {
+        if (g_ascii_strncasecmp(at, "rank", 4) != 0 || (at > path && is_letter(at[-1])))
+            continue;
+        const char *digits = at + 4 + (at[4] && strchr("_-.=", at[4]));
+        if (is_digit(*digits))
+            found = (Span){digits, strspn(digits, "0123456789")};
+    }
+    return found;
+}
+
+int path_rank(const char *path) {
+    Span digits = path_rank_digits(path);
+    return digits.start && digits.length < 8 ? (int)strtol(digits.start, NULL, 10) : -1;
 }

@@ -6,6 +6,15 @@
 /* Its last part, in place. */
 const char *name_of(const char *path);
 
+/* The file's name without folder, type and compression. Caller frees. */
+char *path_stem(const char *path);
+
+/* The number after "rank" in the path, or -1. */
+int path_rank(const char *path);
+
+/* The digits of the last "rank3" or "rank_3" in the path; `start` is NULL if there are none. */
+Span path_rank_digits(const char *path);
+
 /* Source code and documents often quote a log, or hold the code that prints one. */
 bool name_is_no_log(const Catalog *catalog, const char *path);
 
