@@ -122,7 +122,7 @@ static void name_run(Report *report, const Medium *medium, json_t *run, const ch
     json_object_set_new(run, key, run_name(report, run, medium->wraps ? room : G_MAXLONG));
 }
 
-static json_t *load_run(Report *report, const Medium *medium, int64_t id) {
+static json_t *arranged_run(Report *report, const Medium *medium, int64_t id) {
     json_t *run = report_run(report, id);
     name_run(report, medium, run, "label", LABEL_CHARACTERS);
     name_run(report, medium, run, "heading", HEADING_CHARACTERS);
@@ -133,7 +133,7 @@ static json_t *load_run(Report *report, const Medium *medium, int64_t id) {
 }
 
 json_t *scope_of_run(Report *report, const Medium *medium, int64_t id) {
-    json_t *run = load_run(report, medium, id);
+    json_t *run = arranged_run(report, medium, id);
     const json_t *findings = json_object_get(run, "findings");
     for (size_t i = 0; i < json_array_size(findings); i++) {
         json_t *finding = json_array_get(findings, i);
@@ -179,7 +179,7 @@ static void add_jobs(Report *report, const Medium *medium, json_t *overview) {
     for (size_t i = 0; i < json_array_size(jobs); i++) {
         json_t *job = json_array_get(jobs, i);
         json_auto_t *worst =
-            load_run(report, medium, json_integer_value(json_object_get(job, "id")));
+            arranged_run(report, medium, json_integer_value(json_object_get(job, "id")));
         json_object_set(job, "label", json_object_get(worst, "label"));
         json_object_del(job, "id");
         json_object_del(job, "place");
@@ -195,7 +195,7 @@ json_t *scope_of_overview(Report *report, const Medium *medium) {
     glong widest = PACE_CHARACTERS;
     g_autoptr(GArray) order = across_worst_by_job(report, shown);
     for (guint i = 0; i < order->len; i++) {
-        json_array_append_new(rows, load_run(report, medium, report_id(order, i)));
+        json_array_append_new(rows, arranged_run(report, medium, report_id(order, i)));
         hide_no_loss(json_array_get(rows, i));
         g_autofree char *pace =
             templates_render(report->request.templates, "pace", json_array_get(rows, i));
@@ -212,8 +212,8 @@ json_t *scope_of_overview(Report *report, const Medium *medium) {
 }
 
 json_t *scope_of_comparison(Report *report, const Medium *medium) {
-    json_t *before = load_run(report, medium, report_id(report->by_path, 0));
-    json_t *after = load_run(report, medium, report_id(report->by_path, 1));
+    json_t *before = arranged_run(report, medium, report_id(report->by_path, 0));
+    json_t *after = arranged_run(report, medium, report_id(report->by_path, 1));
     json_t *scope = comparison_make(before, after);
     comparison_add_words(scope, before, after);
     json_object_set(scope, "unit", json_object_get(after, "unit"));

@@ -24,11 +24,18 @@ static void load_sources(Store *store, int64_t id, Run *run, int64_t modified) {
         g_strlcpy(source.identity.hash, store_text(row, 2), sizeof source.identity.hash);
         g_array_append_val(run->sources, source);
     }
-    row = store_query(store, "SELECT name, value, line FROM fact WHERE run_id = ?", "i", id);
+}
+
+static void load_facts(Store *store, int64_t id, Run *run) {
+    sqlite3_stmt *row =
+        store_query(store, "SELECT name, value, line FROM fact WHERE run_id = ?", "i", id);
     while (store_next(store, row))
         facts_add(run->facts, store_text(row, 0), span_of(store_text(row, 1)),
                   (uint32_t)sqlite3_column_int64(row, 2));
-    row = store_query(
+}
+
+static void load_quotes(Store *store, int64_t id, Run *run) {
+    sqlite3_stmt *row = store_query(
         store, "SELECT DISTINCT record, line, text FROM quote WHERE run_id = ? ORDER BY record",
         "i", id);
     while (store_next(store, row)) {
@@ -110,6 +117,8 @@ Run *load_run(Store *store, int64_t id) {
     if (!run)
         return NULL;
     load_sources(store, id, run, modified);
+    load_facts(store, id, run);
+    load_quotes(store, id, run);
     load_timeline(store, id, run->timeline);
     entities_load(store, id, run->entities);
     return store_ok(store, NULL) ? g_steal_pointer(&run) : NULL;

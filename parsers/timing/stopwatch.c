@@ -8,26 +8,26 @@ typedef struct {
     double steps, seconds, resolution, data_seconds;
     bool difference;  /* of two rounded figures, so that neighbours may be merged */
     bool since_epoch; /* timed from the epoch's start, not from the line before */
-} Measure;
+} Lap;
 
-static double value_before(const LineTiming *timing, Field field) {
-    return reading_get(&timing->previous, field);
+static double value_before(const Stopwatch *watch, Field field) {
+    return reading_get(&watch->previous, field);
 }
 
-static Progress *latest(LineTiming *timing, unsigned back) {
-    return &timing->history[(timing->history_count - 1 - back) % WINDOW_HISTORY];
+static Progress *latest(Stopwatch *watch, unsigned back) {
+    return &watch->history[(watch->history_count - 1 - back) % WINDOW_HISTORY];
 }
 
-static void remember(LineTiming *timing, Progress progress) {
-    timing->history[timing->history_count++ % WINDOW_HISTORY] = progress;
+static void remember(Stopwatch *watch, Progress progress) {
+    watch->history[watch->history_count++ % WINDOW_HISTORY] = progress;
 }
 
 /* The progress at `done` steps, between the remembered points. NAN if it is forgotten. */
-static Progress progress_at(LineTiming *timing, double done) {
-    for (unsigned back = 1; done > 0 && back < MIN(timing->history_count, (unsigned)WINDOW_HISTORY);
+static Progress progress_at(Stopwatch *watch, double done) {
+    for (unsigned back = 1; done > 0 && back < MIN(watch->history_count, (unsigned)WINDOW_HISTORY);
          back++) {
-        const Progress *early = latest(timing, back);
-        const Progress *late = latest(timing, back - 1);
+        const Progress *early = latest(watch, back);
+        const Progress *late = latest(watch, back - 1);
         if (early->done <= done) {
             double share = (done - early->done) / (late->done - early->done);
             return (Progress){done, early->seconds + share * (late->seconds - early->seconds),
@@ -39,62 +39,62 @@ static Progress progress_at(LineTiming *timing, double done) {
 }
 
 /* A window longer than the gap between lines overlaps the last, so its old part is taken off. */
-static Measure by_sliding_window(LineTiming *timing, const Reading *reading, Position position) {
-    double size = fmin(timing->window, position.done);
+static Lap by_sliding_window(Stopwatch *watch, const Reading *reading, Position position) {
+    double size = fmin(watch->window, position.done);
     double pace = reading_get(reading, FIELD_WINDOW);
     double data = reading_get(reading, FIELD_DATA);
-    double quantum = timing->plan->quantum[FIELD_WINDOW];
-    Progress before = *latest(timing, 0);
+    double quantum = watch->plan->quantum[FIELD_WINDOW];
+    Progress before = *latest(watch, 0);
     double steps = position.done - before.done;
-    Progress start = progress_at(timing, position.done - size);
+    Progress start = progress_at(watch, position.done - size);
     Progress now = {position.done, start.seconds + size * pace, start.data_seconds + size * data};
     bool overlaps =
         steps > 0 && steps < size &&
-        now.seconds - before.seconds > (fmod(timing->window, steps) == 0 ? 0 : steps * pace / 4);
+        now.seconds - before.seconds > (fmod(watch->window, steps) == 0 ? 0 : steps * pace / 4);
     if (!overlaps)
         now = (Progress){position.done, before.seconds + steps * pace,
                          before.data_seconds + steps * data};
-    remember(timing, now);
+    remember(watch, now);
     if (overlaps)
-        return (Measure){steps,          now.seconds - before.seconds,
-                         size * quantum, now.data_seconds - before.data_seconds,
-                         false,          false};
+        return (Lap){steps,          now.seconds - before.seconds,
+                     size * quantum, now.data_seconds - before.data_seconds,
+                     false,          false};
     steps = CLAMP(steps, 1, size);
-    return (Measure){steps, steps * pace, steps * quantum, steps * data, false, before.done == 0};
+    return (Lap){steps, steps * pace, steps * quantum, steps * data, false, before.done == 0};
 }
 
-static Measure by_running_mean(LineTiming *timing, const Reading *reading, Position position) {
-    Progress before = *latest(timing, 0);
+static Lap by_running_mean(Stopwatch *watch, const Reading *reading, Position position) {
+    Progress before = *latest(watch, 0);
     Progress now = {position.done, position.done * reading_get(reading, FIELD_MEAN),
                     position.done * reading_get(reading, FIELD_DATA_MEAN)};
     if (isnan(now.seconds) || now.done <= before.done)
-        return (Measure){.seconds = NAN, .data_seconds = NAN};
-    remember(timing, now);
-    bool deep_in_epoch = before.done == 0 && position.done > 2 * timing->plan->stride &&
+        return (Lap){.seconds = NAN, .data_seconds = NAN};
+    remember(watch, now);
+    bool deep_in_epoch = before.done == 0 && position.done > 2 * watch->plan->stride &&
                          reading_has(reading, FIELD_LAST);
-    return (Measure){now.done - before.done,
-                     deep_in_epoch ? NAN : now.seconds - before.seconds,
-                     position.done * timing->plan->quantum[FIELD_MEAN],
-                     now.data_seconds - before.data_seconds,
-                     true,
-                     before.done == 0};
+    return (Lap){now.done - before.done,
+                 deep_in_epoch ? NAN : now.seconds - before.seconds,
+                 position.done * watch->plan->quantum[FIELD_MEAN],
+                 now.data_seconds - before.data_seconds,
+                 true,
+                 before.done == 0};
 }
 
-static Measure by_elapsed(const LineTiming *timing, const Reading *reading, Position position,
-                          double steps_in_epoch) {
+static Lap by_elapsed(const Stopwatch *watch, const Reading *reading, Position position,
+                      double steps_in_epoch) {
     double elapsed = reading_get(reading, FIELD_ELAPSED);
-    double quantum = timing->plan->quantum[FIELD_ELAPSED];
+    double quantum = watch->plan->quantum[FIELD_ELAPSED];
     bool restarted =
-        position.flags & STARTS_ATTEMPT || elapsed < value_before(timing, FIELD_ELAPSED);
+        position.flags & STARTS_ATTEMPT || elapsed < value_before(watch, FIELD_ELAPSED);
     if (!restarted)
-        return (Measure){position.advance,
-                         elapsed - value_before(timing, FIELD_ELAPSED),
-                         quantum,
-                         NAN,
-                         true,
-                         false};
+        return (Lap){position.advance,
+                     elapsed - value_before(watch, FIELD_ELAPSED),
+                     quantum,
+                     NAN,
+                     true,
+                     false};
     /* Where the clock starts is known only when the steps start there too. */
-    return (Measure){
+    return (Lap){
         steps_in_epoch, position.flags & STARTS_EPOCH ? elapsed : NAN, quantum, NAN, true, true};
 }
 
@@ -104,31 +104,31 @@ static bool is_derived(const LinePlan *plan, const Reading *reading) {
            (reading_has(reading, FIELD_RATE) || plan->stand_in != BASIS_COUNT);
 }
 
-static Measure by_timer(LineTiming *timing, const Reading *reading, Position position) {
-    Field timer = timing->plan->timer;
+static Lap by_timer(Stopwatch *watch, const Reading *reading, Position position) {
+    Field timer = watch->plan->timer;
     bool first = position.flags & STARTS_EPOCH;
-    double steps = fmin(first ? fmin(position.done, position.advance) : position.advance,
-                        timing->plan->stride);
+    double steps =
+        fmin(first ? fmin(position.done, position.advance) : position.advance, watch->plan->stride);
     double value = timer == NO_FIELD ? NAN : reading_get(reading, timer);
     double quantum =
         timer == NO_FIELD
             ? 0
-            : fmax(timing->plan->quantum[timer],
-                   is_derived(timing->plan, reading) ? reading->number[timer].quantum : 0);
+            : fmax(watch->plan->quantum[timer],
+                   is_derived(watch->plan, reading) ? reading->number[timer].quantum : 0);
     double data = reading_get(reading, FIELD_DATA);
     switch (isnan(value) ? NO_FIELD : timer) {
     case FIELD_MEAN:
-        return by_running_mean(timing, reading, position);
+        return by_running_mean(watch, reading, position);
     case FIELD_ELAPSED:
-        return by_elapsed(timing, reading, position, steps);
+        return by_elapsed(watch, reading, position, steps);
     case FIELD_INTERVAL:
-        return (Measure){steps, value, quantum, data * steps, false, false};
+        return (Lap){steps, value, quantum, data * steps, false, false};
     case FIELD_WINDOW:
-        return timing->window
-                   ? by_sliding_window(timing, reading, position)
-                   : (Measure){steps, steps * value, steps * quantum, steps * data, false, false};
+        return watch->window
+                   ? by_sliding_window(watch, reading, position)
+                   : (Lap){steps, steps * value, steps * quantum, steps * data, false, false};
     default:
-        return (Measure){1, value, quantum, data, false, false};
+        return (Lap){1, value, quantum, data, false, false};
     }
 }
 
@@ -150,11 +150,11 @@ static bool is_daylight_saving(double clock, double gap, double expected) {
            fabs(gap - expected - 3600) < fmax(expected / 2, 2) && may_change_clocks(clock);
 }
 
-static Measure by_timestamps(const LineTiming *timing, const Reading *reading, Position position) {
-    const GArray *intervals = timing->timeline->steps;
-    double gap = reading_get(reading, FIELD_CLOCK) - value_before(timing, FIELD_CLOCK);
+static Lap by_timestamps(const Stopwatch *watch, const Reading *reading, Position position) {
+    const GArray *intervals = watch->timeline->steps;
+    double gap = reading_get(reading, FIELD_CLOCK) - value_before(watch, FIELD_CLOCK);
     if (position.flags & STARTS_ATTEMPT || !(gap >= 0))
-        return (Measure){.seconds = NAN, .data_seconds = NAN};
+        return (Lap){.seconds = NAN, .data_seconds = NAN};
     double pace = 0;
     if (intervals->len > 0) {
         const Interval *last = &g_array_index(intervals, Interval, intervals->len - 1);
@@ -163,16 +163,13 @@ static Measure by_timestamps(const LineTiming *timing, const Reading *reading, P
     if (gap > 3000 &&
         is_daylight_saving(reading_get(reading, FIELD_CLOCK), gap, pace * position.advance))
         gap -= 3600;
-    return (Measure){position.advance,
-                     gap,
-                     timing->plan->quantum[FIELD_CLOCK] + position.unseen * pace,
-                     NAN,
-                     position.unseen == 0,
-                     false};
+    return (Lap){
+        position.advance,     gap,  watch->plan->quantum[FIELD_CLOCK] + position.unseen * pace, NAN,
+        position.unseen == 0, false};
 }
 
 /* The timer's data time, over all the steps that the timestamps cover. */
-static double stretch_data(const Measure *own, const Measure *stamped, const Reading *reading,
+static double stretch_data(const Lap *own, const Lap *stamped, const Reading *reading,
                            Position position) {
     bool sampled = isnan(own->data_seconds);
     double seconds = sampled ? reading_get(reading, FIELD_DATA) : own->data_seconds;
@@ -187,36 +184,35 @@ static double stretch_data(const Measure *own, const Measure *stamped, const Rea
 
 /* However coarse, timestamps show a pause that the timer slept through, or that overlapping
  * windows count twice. */
-static bool stamps_overrule(const LinePlan *plan, const Measure *own, const Measure *stamped) {
+static bool stamps_overrule(const LinePlan *plan, const Lap *own, const Lap *stamped) {
     double expected = own->seconds * stamped->steps / own->steps;
     double slack = 1.5 * stamped->resolution;
     return stamped->seconds > 1.25 * expected + slack ||
            (plan->timer == FIELD_WINDOW && own->seconds > 1.25 * stamped->seconds + slack);
 }
 
-static void append(LineTiming *timing, const Measure *measure, Interval interval) {
-    interval.steps = (int32_t)measure->steps;
-    interval.seconds = (float)measure->seconds;
-    interval.resolution = (float)measure->resolution;
-    interval.data_seconds = (float)measure->data_seconds;
-    if (measure->since_epoch)
+static void append(Stopwatch *watch, const Lap *lap, Interval interval) {
+    interval.steps = (int32_t)lap->steps;
+    interval.seconds = (float)lap->seconds;
+    interval.resolution = (float)lap->resolution;
+    interval.data_seconds = (float)lap->data_seconds;
+    if (lap->since_epoch)
         interval.flags |= OWN_CLOCK;
-    if (measure->difference) {
-        intervals_add_difference(timing->timeline->steps, &interval);
+    if (lap->difference) {
+        intervals_add_difference(watch->timeline->steps, &interval);
     } else {
-        g_array_append_val(timing->timeline->steps, interval);
+        g_array_append_val(watch->timeline->steps, interval);
     }
 }
 
-void line_timing_add(LineTiming *timing, const Reading *reading, Position position) {
-    const LinePlan *plan = timing->plan;
+void stopwatch_add(Stopwatch *watch, const Reading *reading, Position position) {
+    const LinePlan *plan = watch->plan;
     if (position.flags & (STARTS_EPOCH | STARTS_ATTEMPT)) {
-        timing->history_count = 0;
-        remember(timing, (Progress){0, 0, 0});
+        watch->history_count = 0;
+        remember(watch, (Progress){0, 0, 0});
     }
-    Measure own = by_timer(timing, reading, position);
-    Measure stamped =
-        plan->has_clock ? by_timestamps(timing, reading, position) : (Measure){.seconds = NAN};
+    Lap own = by_timer(watch, reading, position);
+    Lap stamped = plan->has_clock ? by_timestamps(watch, reading, position) : (Lap){.seconds = NAN};
     Interval interval = {.clock = plan->has_clock ? reading_get(reading, FIELD_CLOCK) : NAN,
                          .step = position.step,
                          .epoch = position.epoch,
@@ -224,12 +220,12 @@ void line_timing_add(LineTiming *timing, const Reading *reading, Position positi
                          .record = reading->record,
                          .timer = NAN,
                          .flags = position.flags};
-    const Measure *chosen = &own;
+    const Lap *chosen = &own;
     if (!isnan(stamped.seconds) && (plan->clock_leads || stamps_overrule(plan, &own, &stamped))) {
         stamped.data_seconds = stretch_data(&own, &stamped, reading, position);
         /* A running mean is the steadier check, and needs no guess about where it began. */
         bool times_one_batch =
-            timing->timeline->unit == UNIT_EPOCH && reading_has(reading, FIELD_MEAN);
+            watch->timeline->unit == UNIT_EPOCH && reading_has(reading, FIELD_MEAN);
         if (plan->clock_leads && !times_one_batch)
             interval.timer = (float)(plan->timer == FIELD_MEAN ? reading_get(reading, FIELD_MEAN)
                                                                : own.seconds / own.steps);
@@ -244,6 +240,6 @@ void line_timing_add(LineTiming *timing, const Reading *reading, Position positi
     }
     if (chosen->steps >= 1 && fabs(chosen->seconds) < LIMIT_SECONDS &&
         chosen->resolution < LIMIT_SECONDS)
-        append(timing, chosen, interval);
-    timing->previous = *reading;
+        append(watch, chosen, interval);
+    watch->previous = *reading;
 }

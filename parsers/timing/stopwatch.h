@@ -20,6 +20,6 @@ typedef struct {
     Reading previous;
     Progress history[WINDOW_HISTORY]; /* a ring of this epoch's latest */
     unsigned history_count;
-} LineTiming;
+} Stopwatch;
 
-void line_timing_add(LineTiming *timing, const Reading *reading, Position position);
+void stopwatch_add(Stopwatch *watch, const Reading *reading, Position position);

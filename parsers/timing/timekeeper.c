@@ -25,7 +25,7 @@ struct Timekeeper {
     int32_t last_epoch;
     bool timed; /* the plan found something to time by */
     LinePlan plan;
-    LineTiming timing;
+    Stopwatch watch;
     uint32_t owed_flags; /* of readings that gave no interval */
 };
 
@@ -35,8 +35,8 @@ Timekeeper *timekeeper_new(const Format *format, int steps_per_epoch) {
     keeper->timeline = timeline_new();
     keeper->head = g_array_new(FALSE, FALSE, sizeof(Reading));
     keeper->counter.given_length = steps_per_epoch;
-    keeper->timing =
-        (LineTiming){.plan = &keeper->plan, .window = format->window, .timeline = keeper->timeline};
+    keeper->watch =
+        (Stopwatch){.plan = &keeper->plan, .window = format->window, .timeline = keeper->timeline};
     return keeper;
 }
 
@@ -93,7 +93,7 @@ static void count_whole_epochs(Timekeeper *keeper, Position *position) {
 static void time_reading(Timekeeper *keeper, const Reading *reading, Position position) {
     GArray *steps = keeper->timeline->steps;
     guint before = steps->len;
-    line_timing_add(&keeper->timing, reading, position);
+    stopwatch_add(&keeper->watch, reading, position);
     if (steps->len > before) {
         g_array_index(steps, Interval, before).flags |= keeper->owed_flags;
         keeper->owed_flags = 0;
