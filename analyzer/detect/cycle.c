@@ -69,7 +69,7 @@ static Beat *beats_of(const Series *series, guint from, guint count) {
                 window[(ahead - REACH) % G_N_ELEMENTS(window)] - (float)mean_of(around);
     }
     g_autoptr(GArray) sizes = values_new();
-    for (guint b = 0; b<count; b = count> ESTIMATE_FROM ? series_next_sample(series, b) : b + 1)
+    for (guint b = 0; b < count; b = count <= ESTIMATE_FROM ? b + 1 : series_next_sample(series, b))
         values_add(sizes, fabsf(beats[b].value));
     float most = (float)quantile_of(sizes, CLIPPED);
     for (guint b = 0; b < count; b++)

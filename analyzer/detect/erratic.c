@@ -57,8 +57,8 @@ static void note_scatter(const Series *series, const Amount budget[PART_COUNT], 
 static double pace_of_spell(const Series *series, const Attempt *attempt, guint from, guint length,
                             GArray *paces) {
     g_array_set_size(paces, 0);
-    for (guint i = from;
-         i<from + length; i = length> SHORT_SPELL ? series_next_sample(series, i) : i + 1)
+    for (guint i = from; i < from + length;
+         i = length <= SHORT_SPELL ? i + 1 : series_next_sample(series, i))
         values_add(paces, series_healthy_part(series, attempt, i) / series_ramp(series, i));
     return quantile_of(paces, 0.5);
 }
