@@ -38,7 +38,7 @@ Pattern *detect_gpu_idle(const Inquiry *inquiry) {
     return pattern;
 }
 
-Pattern *detect_gpu_unused(const Inquiry *inquiry) {
+void detect_gpu_unused(const Inquiry *inquiry) {
     const GPtrArray *entities = inquiry->run->entities;
     Mean util = {0};
     double memory = 0;
@@ -54,12 +54,11 @@ Pattern *detect_gpu_unused(const Inquiry *inquiry) {
     bool barely_works =
         mean_of(util) > 0 && entities_first(entities, ENTITY_JOB); /* so a job ran */
     if (!(holds_no_model || barely_works) || run_has_steps(inquiry->run))
-        return NULL;
+        return;
     Pattern *pattern = inquiry_add(inquiry, PATTERN_GPU_IDLE, 1, NULL, inquiry->throughout);
     pattern->figures.gpu_idle = 1;
     pattern->figures.util = mean_of(util);
     pattern->figures.steadily_low = barely_works;
     pattern->figures.memory = holds_no_model ? memory : NAN;
     pattern->figures.count = util.weight;
-    return pattern;
 }

@@ -28,7 +28,7 @@ static bool leaks(const Gpu *gpu, double low) {
            gpu_quantile(gpu, GPU_MEMORY_USED, true, 0.95) >= LEAK_RISE * low;
 }
 
-Pattern *detect_gpu_memory(const Inquiry *inquiry) {
+void detect_gpu_memory(const Inquiry *inquiry) {
     const Gpu *gpu = inquiry->gpu;
     double total = gpu_quantile(gpu, GPU_MEMORY_TOTAL, false, 0.5);
     Mean full = {0};
@@ -46,7 +46,7 @@ Pattern *detect_gpu_memory(const Inquiry *inquiry) {
     double low = gpu_quantile(gpu, GPU_MEMORY_USED, true, 0.1);
     bool grows = leaks(gpu, low);
     if (!grows && !(mean_of(full) >= SERIOUS_SHARE))
-        return NULL;
+        return;
     Pattern *pattern =
         inquiry_add(inquiry, PATTERN_GPU_MEMORY, spills ? mean_of(full) : NOTE_SHARE, gpu, NULL);
     pattern->figures.full_share = mean_of(full);
@@ -54,5 +54,4 @@ Pattern *detect_gpu_memory(const Inquiry *inquiry) {
     pattern->figures.memory = gpu_quantile(gpu, GPU_MEMORY_USED, false, 0.98);
     pattern->figures.spills = spills;
     pattern->figures.growing = grows;
-    return pattern;
 }

@@ -87,18 +87,20 @@ static const char *limit_shown(const Figures *figures, bool is_a_change) {
 }
 
 static double memory_jump(const Host *host) {
-    Window range = {INFINITY, -INFINITY};
+    double least = INFINITY;
+    double most = -INFINITY;
     double most_rise = 0;
     double before = NAN;
     for (guint i = 0; host->job && i < entity_length(host->job); i++) {
         double held = entity_value(host->job, JOB_MEMORY, i);
         if (isnan(held) || !host_is_training(host, host->job, i))
             continue;
-        range = (Window){fmin(range.from, held), fmax(range.to, held)};
+        least = fmin(least, held);
+        most = fmax(most, held);
         most_rise = fmax(most_rise, held - before);
         before = held;
     }
-    return range.to > range.from ? most_rise / (range.to - range.from) : NAN;
+    return most > least ? most_rise / (most - least) : NAN;
 }
 
 void evidence_from_host(Pattern *pattern, const Host *host) {

@@ -41,6 +41,6 @@ void detect_in_stacks(const Inquiry *inquiry, Figures *summary);
 
 /* Each returns its pattern, or NULL. */
 Pattern *detect_gpu_idle(const Inquiry *inquiry);
-Pattern *detect_gpu_unused(const Inquiry *inquiry); /* where no card works at all */
+void detect_gpu_unused(const Inquiry *inquiry); /* where no card works at all */
 Pattern *detect_gpu_straggler(const Inquiry *inquiry);
-Pattern *detect_gpu_memory(const Inquiry *inquiry);
+void detect_gpu_memory(const Inquiry *inquiry);

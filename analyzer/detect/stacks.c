@@ -105,8 +105,12 @@ static int most_samples_first(const void *left, const void *right) {
 }
 
 void detect_in_stacks(const Inquiry *inquiry, Figures *summary) {
-    static const char *const kinds[] = {"own",     "optimizer", "communication",
-                                        "logging", "save",      "loading"};
+    enum {
+        OWN,
+        OPTIMIZER
+    };
+    static const char *const kinds[] = {
+        [OWN] = "own", [OPTIMIZER] = "optimizer", "communication", "logging", "save", "loading"};
     const GPtrArray *entities = inquiry->run->entities;
     Work works[G_N_ELEMENTS(kinds)];
     double model = work_of(entities, "model").samples;
@@ -118,8 +122,8 @@ void detect_in_stacks(const Inquiry *inquiry, Figures *summary) {
     if (total < LEAST_STACKS)
         return;
     summary->stack_samples = total;
-    summary->model_share = (model + works[1].samples) / total;
-    works[0].samples = samples_at_line(entities, works[0].busiest);
+    summary->model_share = (model + works[OPTIMIZER].samples) / total;
+    works[OWN].samples = samples_at_line(entities, works[OWN].busiest);
     qsort(works, G_N_ELEMENTS(works), sizeof *works, most_samples_first);
     for (size_t k = 0; k < G_N_ELEMENTS(works); k++) {
         bool is_needed =

@@ -14,7 +14,6 @@
 static const double LOOK_AGAIN = 1.5; /* a factor on the time so far, for what has not shown yet */
 
 struct Sampler {
-    pid_t job;
     double every;
     Journal *journal;
     Processes *processes;
@@ -38,8 +37,7 @@ Sampler *sampler_start(pid_t job, double every, const char *stacks, Journal *jou
     bool is_own_child = waitid(P_PID, (id_t)job, &unused, WEXITED | WNOHANG | WNOWAIT) == 0;
     about_the_system(is_own_child ? getpid() : job, journal); /* a child may be amid its exec */
     Sampler *sampler = g_new(Sampler, 1);
-    *sampler = (Sampler){.job = job,
-                         .every = every,
+    *sampler = (Sampler){.every = every,
                          .journal = journal,
                          .processes = processes_new(job),
                          .machine = machine_new(job, journal),

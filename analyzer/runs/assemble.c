@@ -3,6 +3,7 @@
 
 #include "analyzer/runs/hosts.h"
 #include "analyzer/runs/names.h"
+#include "parsers/base/error.h"
 #include "parsers/model/values.h"
 
 enum {
@@ -110,12 +111,28 @@ static Run *start_run(const Found *first, int workers) {
     return run;
 }
 
+/* Steps and epochs, or seconds and a throughput, cannot share a timeline. */
+static void refuse_unlike_log(const Run *run, const Member *member) {
+    Found *file = member->file;
+    const Timeline *later = file->source ? file->source->timeline : NULL;
+    if (!later || !run || !run_has_steps(run) || g_strcmp0(member->match, "option") != 0)
+        return;
+    if (later->unit == run->timeline->unit &&
+        (later->basis == BASIS_THROUGHPUT) == (run->timeline->basis == BASIS_THROUGHPUT))
+        return;
+    g_set_error_literal(
+        &file->error, PARSE_ERROR, PARSE_ERROR_LIMIT,
+        "its pace is in another unit than the first log's, so --one-run leaves it out");
+    g_clear_pointer(&file->source, source_free);
+}
+
 Run *assemble_run(const Plan *plan, int workers) {
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     Run *run = NULL;
     bool has_gauges = false;
     for (guint i = 0; i < plan->members->len; i++) {
         const Member *member = &g_array_index(plan->members, Member, i);
+        refuse_unlike_log(run, member);
         if (!member->file->source)
             continue;
         if (has_gauges && member->file->source->tracker != TRACKER_NONE)

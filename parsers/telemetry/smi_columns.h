@@ -9,7 +9,7 @@ enum {
 };
 
 /* The first values are those of Measure. */
-typedef enum {
+enum {
     SMI_IGNORED = MEASURE_COUNT,
     SMI_TIME,
     SMI_INDEX,
@@ -18,7 +18,7 @@ typedef enum {
     SMI_DRIVER,
     SMI_MEMORY_FREE,
     SMI_REASON_FLAG,
-} SmiMeaning;
+};
 
 typedef struct {
     int meaning;

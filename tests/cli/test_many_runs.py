@@ -1,10 +1,11 @@
 """Reports of many runs: jobs, steps that recur, names, shared advice and --brief."""
 import itertools
+import json
 import re
 import shutil
 
 import logs
-from conftest import SAMPLES, only_run, prose, report, runs, write
+from conftest import SAMPLES, only_run, prose, report, run, runs, write
 
 
 def shifted(step, seed, by=0.2):
@@ -92,3 +93,11 @@ def test_the_error_that_ends_an_attempt_is_not_put_into_the_next():
              write("c.log", logs.timer_log(logs.times(100)))]
     (finding,) = only_run("--one-run", *paths)["findings"]
     assert finding["first_step"] == 80
+
+
+def test_one_run_does_not_mix_steps_with_epochs():
+    epochs = "".join(f"epoch {n} loss 0.5 time {60 + n % 3}.0s\n" for n in range(1, 40))
+    paths = [write("a.log", logs.timer_log(logs.times(100))), write("b.log", epochs)]
+    done = run("-f", "json", "--one-run", *paths, status=2)
+    assert "b.log: its pace is in another unit" in done.stderr
+    assert json.loads(done.stdout)["runs"][0]["steps"] == 100
