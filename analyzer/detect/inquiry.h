@@ -38,9 +38,9 @@ double inquiry_room(const Inquiry *inquiry);
 void detect_cpu_bound(const Inquiry *inquiry);
 void detect_host_memory(const Inquiry *inquiry);
 void detect_in_stacks(const Inquiry *inquiry, Figures *summary);
+void detect_gpu_unused(const Inquiry *inquiry); /* where no card works at all */
+void detect_gpu_memory(const Inquiry *inquiry);
 
 /* Each returns its pattern, or NULL. */
 Pattern *detect_gpu_idle(const Inquiry *inquiry);
-void detect_gpu_unused(const Inquiry *inquiry); /* where no card works at all */
 Pattern *detect_gpu_straggler(const Inquiry *inquiry);
-void detect_gpu_memory(const Inquiry *inquiry);

@@ -87,11 +87,12 @@ def opens_with_source(folder, count=400):
     """Runs of one script that prints its own source, then 1,500 steps."""
     folder = folder / "with-source"
     folder.mkdir(parents=True, exist_ok=True)
-    source = "".join(path.read_text() for path in sorted(Path(__file__).parents[1].glob("cli/*.py")))
-    opening = "".join(source.splitlines(keepends=True)[:1500])
+    scripts = sorted(Path(__file__).parents[1].glob("cli/*.py"))
+    source = "".join(path.read_text() for path in scripts).splitlines(keepends=True)
+    opening = "Training with:\n" + "".join(source[:1500])
     for number in range(count):
         steps = itertools.islice(step_times(number, number % 10 == 0, 1500), 1500)
-        (folder / f"run{number}.log").write_text("Training with:\n" + opening + "".join(timer(steps)))
+        (folder / f"run{number}.log").write_text(opening + "".join(timer(steps)))
     return folder
 
 
@@ -118,8 +119,8 @@ def gpu_capture(folder, seconds, gpus):
                    "temperature.gpu, power.draw [W], clocks.current.sm [MHz]\n")
         for second in range(seconds):
             clock = f"{datetime(2026, 1, 1) + timedelta(seconds=second):%Y/%m/%d %H:%M:%S}.000"
-            file.writelines(f"{clock}, {gpu}, {generator.randint(90, 100)} %, 61000 MiB, 81559 MiB, "
-                            f"61, {generator.uniform(550, 690):.2f} W, 1980 MHz\n"
+            file.writelines(f"{clock}, {gpu}, {generator.randint(90, 100)} %, 61000 MiB, "
+                            f"81559 MiB, 61, {generator.uniform(550, 690):.2f} W, 1980 MHz\n"
                             for gpu in range(gpus))
     return path.with_suffix(".partial").rename(path)
 
