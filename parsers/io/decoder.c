@@ -56,7 +56,8 @@ static bool looks_binary(Span head) {
         if (c >= ' ')
             continue;
         nuls += c == 0;
-        nul_runs += c == 0 && i + 1 < head.length && !memchr("\0\n\r", head.start[i + 1], 3);
+        char next = (char)(i + 1 < head.length ? head.start[i + 1] : 0);
+        nul_runs += c == 0 && next != '\0' && next != '\n' && next != '\r';
         controls += c != 0 && (c < '\a' || c > '\r') && c != 0x1B;
     }
     return nul_runs > MOST_NUL_RUNS || controls > head.length / 20 ||
