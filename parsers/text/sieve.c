@@ -160,7 +160,7 @@ Sieve *sieve_new(const char *pattern) {
     sieve->count = literals->len;
     for (guint i = 0; i < literals->len; i++) {
         const char *literal = literals->pdata[i];
-        size_t length = MIN(strlen(literal), 3U);
+        size_t length = strlen(literal) > SHORTEST ? SHORTEST + 1 : SHORTEST;
         for (size_t g = 0; g < G_N_ELEMENTS(*sieve->grams); g++) {
             const char *piece = literal + g * (strlen(literal) - length) / 2;
             uint32_t bytes = 0;
