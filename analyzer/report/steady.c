@@ -9,6 +9,7 @@ static const double BUSY_PERCENT = 90;  /* a GPU in use this much is not waiting
 static const double LOW_PERCENT = 50;   /* under this, it waits more than it works */
 static const double SMALL_SHARE = 0.05; /* of a step: less would not be a warning */
 static const double NEARLY_ALL = 0.9;   /* of the run: a table of the rest would lead nowhere */
+static const double MUCH = 0.3;         /* of the run, for evaluation: a usual split takes less */
 
 /* From the quoted lines, which stand in the middle of the run and so past its warm-up. */
 static double logged_mfu(const json_t *run, const Catalog *catalog) {
@@ -23,14 +24,14 @@ static double logged_mfu(const json_t *run, const Catalog *catalog) {
     return mean_of(percent) > 0 ? mean_of(percent) / 100 : NAN;
 }
 
-static bool is_all_healthy(const json_t *run) {
+static double share_of_part(const json_t *run, const char *part) {
     const json_t *budget = json_object_get(run, "budget");
     for (size_t i = 0; i < json_array_size(budget); i++) {
         const json_t *row = json_array_get(budget, i);
-        if (g_strcmp0(tree_text(row, "part"), "healthy") == 0)
-            return tree_number(row, "share") > NEARLY_ALL;
+        if (g_strcmp0(tree_text(row, "part"), part) == 0)
+            return tree_number(row, "share");
     }
-    return false;
+    return 0;
 }
 
 void steady_add(json_t *run, const Catalog *catalog) {
@@ -41,15 +42,17 @@ void steady_add(json_t *run, const Catalog *catalog) {
     /* Timing only some steps can miss every wait. */
     bool waits_little = tree_number(figures, "data_wait_share") < SMALL_SHARE &&
                         !json_object_get(figures, "sampled");
+    double evaluation = share_of_part(run, "evaluation");
     bool is_quiet = !has_fault && tree_number(run, "steps") > 0;
     bool is_steady = is_quiet && g_strcmp0(tree_text(run, "verdict"), "steady") == 0;
     bool wanders = is_quiet && g_strcmp0(tree_text(figures, "doubt"), "wanders") == 0;
     json_auto_t *fields = json_pack(
-        "{s:b, s:b, s:b, s:b, s:o, s:o, s:b, s:b, s:b}", "is_steady", is_steady, "lists_causes",
-        is_steady || wanders, "several_ranks",
+        "{s:b, s:b, s:b, s:b, s:o, s:o, s:o, s:b, s:b, s:b}", "is_steady", is_steady,
+        "lists_causes", is_steady || wanders, "several_ranks",
         tree_number(figures, "ranks") > 1 || tree_number(figures, "gpu_count") > 1 ||
             tree_number(figures, "communication_seconds") > 0,
-        "shows_budget", has_fault || !is_all_healthy(run), "mfu",
+        "shows_budget", has_fault || share_of_part(run, "healthy") <= NEARLY_ALL,
+        "evaluation_share", real_or_null(evaluation >= MUCH ? evaluation : NAN), "mfu",
         real_or_null(logged_mfu(run, catalog)), "untimed_share",
         real_or_null(untimed >= SMALL_SHARE ? untimed : NAN), "gpu_busy", util >= BUSY_PERCENT,
         "gpu_low", util < LOW_PERCENT, "loader_keeps_up", util >= BUSY_PERCENT || waits_little);

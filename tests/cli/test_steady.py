@@ -32,6 +32,14 @@ def test_data_time_clears_the_loader_only_if_it_is_small():
     assert "data-wait" not in only_run(larger)["ruled_out"]
 
 
+def test_it_points_out_an_evaluation_that_takes_much_of_the_run():
+    def log(batches):
+        return "".join(tqdm_log(times(100), "new", f"Epoch {epoch}:") + "\n" +
+                       tqdm_log(times(batches), "new", "Validation:") + "\n" for epoch in (1, 2, 3))
+    assert "Evaluation takes 67% of the run" in prose(write("a.log", log(200)))
+    assert "Evaluation takes" not in prose(write("b.log", log(20)))
+
+
 def test_a_busy_gpu_clears_the_host():
     said = prose(write("a.log", stamped_log(times())), write("a.csv", gpu_csv(80)))
     assert "fallback kernel" in said and "torch.profiler" in said and "threads" not in said
