@@ -57,11 +57,14 @@ size_t plateaus_settle_warm_up(const Course *course, const Plateau *plateaus, si
 /* A paste has no more to show; in a whole log, a fast start may be a buffer that fills. */
 static bool falls_off_cliff(const Series *series, const Plateau *plateaus, size_t count, Mean all) {
     int epochs = series->at[plateaus->to - 1].epoch - series->at[plateaus->from].epoch;
-    bool is_a_paste = plateaus[count - 1].to - plateaus[0].from < PASTE_INTERVALS;
-    return count == 1 || (is_a_paste ? plateaus[1].pace >= CLIFF_RATIO * plateaus[0].pace
-                                     : plateaus[1].pace >= LONG_CLIFF_RATIO * plateaus[0].pace &&
-                                           (plateaus[0].steps >= CLIFF_SHARE * all.weight ||
-                                            epochs >= CLIFF_EPOCHS));
+    if (count == 1)
+        return true;
+    double ratio = plateaus[1].pace / plateaus[0].pace;
+    if (plateaus[count - 1].to - plateaus[0].from < PASTE_INTERVALS)
+        return ratio >= CLIFF_RATIO;
+    bool is_long = plateaus[0].steps >= CLIFF_SHARE * all.weight || epochs >= CLIFF_EPOCHS;
+    bool outlasts_an_epoch = epochs >= 1 && plateaus[0].to - plateaus[0].from >= 2 * FEW_INTERVALS;
+    return is_long ? ratio >= LONG_CLIFF_RATIO : outlasts_an_epoch && ratio >= CLIFF_RATIO;
 }
 
 double plateaus_healthy_pace(const Series *series, const Plateau *plateaus, size_t count,

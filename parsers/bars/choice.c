@@ -215,8 +215,8 @@ static bool time_few_of_their_steps(const GArray *lines) {
 
 bool bar_choice_beats_lines(const BarLog *log, const Bar *first, const Timeline *by_lines) {
     const GArray *lines = by_lines->steps;
-    if (lines->len == 0)
-        return true;
+    if (lines->len == 0 || (by_lines->totals_unsure && first->format->shows_mean))
+        return true; /* Keras's bar is surely the training, and those lines are a guess */
     bool by_epoch = by_lines->unit == UNIT_EPOCH;
     if (first->purpose == BAR_EPOCHS)
         return by_epoch && first->end_interval - first->first_interval > lines->len;

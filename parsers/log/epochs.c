@@ -76,7 +76,11 @@ static bool lines_are_phases(const Timeline *timeline) {
     guint epochs = 0;
     for (guint i = 1; i < timeline->steps->len; i++)
         epochs += all[i].epoch > all[i - 1].epoch;
-    return timeline->unit == UNIT_LINE && epochs >= LEAST_EPOCHS &&
+    /* Only the first of each epoch's lines took any time, so they list its results. */
+    bool in_bursts = timeline->unit == UNIT_STEP && timeline->basis == BASIS_TIMESTAMPS &&
+                     timeline->epoch_length > 1 && timeline->steps->len <= epochs + 1 &&
+                     all[timeline->steps->len / 2].steps == 1;
+    return (timeline->unit == UNIT_LINE || in_bursts) && epochs >= LEAST_EPOCHS &&
            timeline->steps->len <= MOST_PHASES * (epochs + 1);
 }
 

@@ -157,6 +157,13 @@ typedef struct {
     double most_pace; /* that the log's timestamps allow; INFINITY without any */
 } Jury;
 
+/* A time that comes once an epoch, such as its validation's, says nothing of single steps. */
+static bool may_vouch(const Witness *other, const Meaning *theirs) {
+    bool per_step = other->claim == FIELD_LAST || other->claim == FIELD_WINDOW;
+    return per_step || !is_timer(theirs->field) || theirs->field == FIELD_INTERVAL ||
+           !(other->behaviour.once_an_epoch && other->behaviour.spacing > 1);
+}
+
 static double support_for(const Jury *jury, const Witness *witness, const Meaning *meaning) {
     double support = 0;
     for (guint w = 0; w < jury->count; w++) {
@@ -165,7 +172,7 @@ static double support_for(const Jury *jury, const Witness *witness, const Meanin
                           (witness->claim == FIELD_SAMPLE_RATE || is_timer(meaning->field));
         for (guint m = 0; !is_a_guess && m < jury->meanings[w].count; m++) {
             const Meaning *theirs = &jury->meanings[w].at[m];
-            if (are_independent(witness, meaning, other, theirs))
+            if (are_independent(witness, meaning, other, theirs) && may_vouch(other, theirs))
                 support = fmax(support, theirs->odds * agreement(meaning, other, theirs));
         }
     }

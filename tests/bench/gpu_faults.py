@@ -21,7 +21,7 @@ from torchvision.transforms.functional import pil_to_tensor
 from tqdm import tqdm
 
 FAULTS = "none few-workers no-workers save neighbour leak small-batch".split()
-SECONDS = 45
+SECONDS = 40
 NEIGHBOUR = """import sys, torch
 square = torch.rand(8192, 8192, device="cuda")
 sys.stdin.readline()

@@ -138,6 +138,13 @@ def test_the_steps_after_the_last_useful_eta_are_counted():
     epoch = frames + "\r" + keras(300, 33, " - loss: 0.1 - val_loss: 0.2")
     found = read("".join(f"Epoch: {number}/8\n{epoch}" for number in EPOCHS))
     assert (found["steps"], found["wall_seconds"]) == (2400, pytest.approx(264, rel=0.03))
+    assert found["epoch_seconds"] == pytest.approx(33, rel=0.02)
+
+
+def test_a_figure_in_a_banner_does_not_outweigh_keras():
+    banner = "tensorflow/core/common_runtime/gpu/gpu_device.cc:1097] pci bus id: 0000:84:00.0\n"
+    fits = "".join(f"Epoch {epoch}/30\n" + keras(6000, 1) for epoch in range(1, 31))
+    assert read((banner + fits) * 10)["epoch_seconds"] == pytest.approx(1, rel=0.02)
 
 
 def test_samples_become_steps_where_the_counts_give_the_batch_size():

@@ -202,6 +202,13 @@ STEPS = {
     + f"Total,,{CLOCK[-1]:.1f}\n",
     "holes that two jobs left at the ends of lines": lines(
         lambda s, e, i: f"{at(s)} step {s} loss {loss(s)}" + "\0" * 100 * (s % 30 == 0)),
+    "instances counted, and a batch size": "batch size: 10\n" + lines(
+        lambda s, e, i: f"Instance: {i * 10}; Time: {since(s, 50):.2f}s; loss: {loss(s)}", every=50,
+        after_epoch=lambda e: f"Epoch: {e} finished. Time: {since(e * EPOCH, EPOCH):.2f}s\n"),
+    "a validation that takes as long as a line's steps": lines(
+        lambda s, e, i: f"it {i} loss {loss(s)} time {since(s, 2):.2f}s", every=2,
+        after_epoch=lambda e: f"Epoch: {e} finished. Time: {since(e * EPOCH, EPOCH):.2f}s\n"
+                              f"Dev: time: 0.5{e}s, acc: 0.9\n"),
     "NUL bytes": lines(
         lambda s, e, i: "\0" * 300 * (s % 700 == 0) + f"{at(s)} step {s} loss {loss(s)}"),
 }
@@ -233,6 +240,9 @@ EPOCHS = {
     "scoring outside the epoch's timer": epochs(
         lambda n, took: f"{logs.stamp(n * 81)}: Epoch {n}\n{logs.stamp(n * 81 + 45)}: "
                         f"Epoch time: 45.{n} s\nmiou: 74.47%"),
+    "a result for each data set": epochs(
+        lambda n, took: "\n".join(f"{logs.stamp(n * 81)} Epoch {n} | Dataset {k} | ACC {loss(n + k)}"
+                                  for k in (0, 1))),
     "two jobs in one file": epochs(
         lambda n, took: f"Finish epoch {n + 1}, time elapsed {took}.5\n"
                         f"Finish epoch {n}, time elapsed {took}.1"),

@@ -221,6 +221,11 @@ def test_a_shift_in_a_short_log_is_not_hidden_by_its_own_size():
     assert only_fault(write("a.log", log))["pattern"] == "shift"
 
 
+def test_one_whole_epoch_at_twice_the_pace_is_the_healthy_pace():
+    seconds = logs.times(4000, extra=lambda step: 0.2 * (step > 130))
+    assert only_fault(write("a.log", logs.stamped_log(seconds)))["first_step"] == 131
+
+
 def test_a_few_fast_epochs_at_the_start_are_the_healthy_pace():
     seconds = logs.times(10000, extra=lambda step: 0.2 * (step > 400))
     assert only_fault(write("a.log", logs.stamped_log(seconds)))["first_step"] == 401
