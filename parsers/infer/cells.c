@@ -134,10 +134,7 @@ static const char *add_cell(Scan *scan, const char *start, const char *end) {
                     memchr(cell->unit.start, '/', cell->unit.length) || cell->unit.start == after;
     scan->lead = own_unit ? MAX(after, cell->unit.length ? span_end(cell->unit) : after) : after;
     Cell *before = cells->count > scan->first ? cell - 1 : NULL;
-    if (before && span_is(lead, "+") && cell->quantity.is_duration) { /* "61.0+0.2s" */
-        before->quantity.number.value += cell->quantity.number.value;
-        before->quantity.is_duration = true;
-    } else if (!before || !join_parts_of_time(before, cell)) {
+    if (!before || !join_parts_of_time(before, cell)) {
         cell->key = key_for(scan, cell);
         cells->count++;
     }

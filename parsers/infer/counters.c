@@ -13,13 +13,16 @@ enum {
 static const double RANKS_SHARE =
     0.02; /* of the lines advance, where each of fifty ranks prints one */
 static const double STRAY_FALLS =
-    0.25; /* of the rises: restarts, and epochs that no column names */
+    0.25;                          /* of the rises: restarts, and epochs that no column names */
+static const double REGULAR = 0.6; /* of the rises: an epoch's last may be short, and lines lost */
+static const double ABOUT = 0.1;   /* a bucketing sampler moves an epoch's length less */
 static const double LEAST_HEADWAY = 0.1; /* of epochs that two jobs write to one file by turns */
 
 /* How a column moves from line to line, as shares of the lines. */
 typedef struct {
     double rises, falls;
     double regular;     /* of the rises, those by the usual stride */
+    double even;        /* those by about that much */
     double falls_alone; /* while the epoch stays */
     double turns_alone; /* of the epoch's rises, those at which it does not fall */
     double stride;
@@ -51,12 +54,16 @@ static Motion motion_of(const Column *column, const Column *epoch, bool backward
     }
     double stride = quantile_of(rises, 0.5);
     double regular = 0;
-    for (guint i = 0; i < rises->len; i++)
+    double even = 0;
+    for (guint i = 0; i < rises->len; i++) {
         regular += g_array_index(rises, double, i) == stride;
+        even += fabs(g_array_index(rises, double, i) - stride) <= ABOUT * stride;
+    }
     double pairs = fmax((double)column->count - 1, 1);
     return (Motion){rises->len / pairs,
                     falls / pairs,
                     regular / MAX(rises->len, 1),
+                    even / MAX(rises->len, 1),
                     falls_alone / pairs,
                     turns > 0 ? turns_alone / turns : NAN,
                     stride,
@@ -148,7 +155,7 @@ static const Column *nested_epoch(const Study *study) {
         if (!is_number(study, column) || !column->is_whole || column->joint == '/')
             continue;
         Motion motion = motion_of(column, NULL, study->backwards);
-        bool counts = motion.rises > 0.3 && (motion.regular > 0.6 || total_of(study, c));
+        bool counts = motion.rises > 0.3 && (motion.regular > REGULAR || total_of(study, c));
         const Column *epoch = counts ? paired_epoch(study, c) : NULL;
         if (epoch)
             return epoch;
@@ -200,12 +207,14 @@ static double as_counter(const Study *study, guint c, const Column *epoch, Count
     bool vouched_for = counters->named || total || motion.turns_alone < 0.1;
     bool sweeps =
         (total || counters->named) && motion.regular > 0.9 && motion.falls_alone <= motion.rises;
-    bool with_epoch = epoch && !counters->named && !total && motion.stride == 1 &&
+    /* Once an epoch, it is the epoch again, or a score such as "6620/10000". */
+    bool with_epoch = epoch && !counters->named &&
+                      (total ? motion.even < REGULAR : motion.stride == 1) &&
                       motion_of(epoch, NULL, study->backwards).rises >= motion.rises;
     if (motion.rises < (vouched_for ? RANKS_SHARE : 0.7) ||
         (motion.falls_alone > STRAY_FALLS * motion.rises && !sweeps) || with_epoch ||
         (!counters->named && !column->quanta &&
-         motion.regular < (total && motion.falls_alone == 0 ? 0 : 0.6)) ||
+         motion.regular < (total && motion.falls_alone == 0 ? 0 : REGULAR)) ||
         (!vouched_for && column->count < LEAST_TO_COUNT_UNNAMED))
         return 0;
     bool numbers_lines = c == 0 && !*column->label && !total && motion.stride == 1;

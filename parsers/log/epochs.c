@@ -41,19 +41,27 @@ static void forgive_banners(Timeline *timeline) {
     }
 }
 
+static double count_steps(const Timeline *timeline) {
+    double steps = 0;
+    for (guint i = 0; i < timeline->steps->len; i++)
+        steps += intervals_of(timeline)[i].steps;
+    return steps;
+}
+
+static bool each_names_an_epoch(double steps, const Remarks *remarks) {
+    return fabs(remarks->epochs_named - steps) <= SAME_COUNT * steps + 1;
+}
+
 /* Each step comes with a new epoch's line, or there are as many as the log says it has epochs, or
  * as the last epoch's number. */
 static bool steps_are_epochs(const Timeline *timeline, const Remarks *remarks) {
     const Interval *all = intervals_of(timeline);
     const Interval *last = &all[timeline->steps->len - 1];
-    double steps = 0;
-    for (guint i = 0; i < timeline->steps->len; i++)
-        steps += all[i].steps;
+    double steps = count_steps(timeline);
     int stated = facts_integer(remarks->facts, "epochs");
     bool as_stated = last->epoch == NO_EPOCH &&
                      (last->step == stated || last->step + 1 == stated) && steps >= stated - 2;
-    bool as_named = fabs(remarks->epochs_named - steps) <= SAME_COUNT * steps + 1 &&
-                    steps >= last->step - all[0].step;
+    bool as_named = each_names_an_epoch(steps, remarks) && steps >= last->step - all[0].step;
     bool as_numbered = remarks->epoch_lines >= LEAST_EPOCHS && steps >= last->step - all[0].step &&
                        fabs((double)remarks->epoch - last->step) <= SAME_COUNT * last->step;
     return steps >= LEAST_EPOCHS && (as_stated || as_named || as_numbered);
@@ -69,6 +77,24 @@ static void count_in_epochs(Timeline *timeline) {
     }
     timeline->unit = UNIT_EPOCH;
     timeline->epoch_length = 0;
+}
+
+/* A bar of epochs that starts over, with no sign of a restart, looks like epochs of steps. */
+static bool epochs_are_runs(const Timeline *timeline, const Remarks *remarks) {
+    const Interval *all = intervals_of(timeline);
+    guint turns = 0;
+    for (guint i = 1; i < timeline->steps->len; i++)
+        turns += all[i].epoch != all[i - 1].epoch;
+    return timeline->unit == UNIT_STEP && turns > 0 &&
+           timeline->steps->len > MOST_PHASES * (turns + 1) &&
+           each_names_an_epoch(count_steps(timeline), remarks);
+}
+
+static void count_in_runs(Timeline *timeline) {
+    Interval *all = intervals_of(timeline);
+    for (guint i = 1; i < timeline->steps->len; i++)
+        all[i].flags |= all[i].epoch != all[i - 1].epoch ? STARTS_ATTEMPT : 0;
+    count_in_epochs(timeline);
 }
 
 static bool lines_are_phases(const Timeline *timeline) {
@@ -126,12 +152,12 @@ static void heed_epoch_total(Timeline *timeline) {
     bool by_timer = timeline->basis == BASIS_TIMER || timeline->basis == BASIS_WINDOW ||
                     timeline->basis == BASIS_RUNNING_MEAN;
     double timed = by_timer && timeline->epoch_total > 0 ? timeline_epoch_seconds(timeline) : NAN;
-    if (!(timeline->epoch_total >= LEAST_TOTAL * timed)) {
+    if (!by_timer || timeline->epoch_total < LEAST_TOTAL * timed) {
         timeline->epoch_total = 0;
         return;
     }
     double least = announces_evaluation(timeline) ? BEYOND_ANY_EVALUATION : MUCH_LEFT_OUT;
-    if (timeline->epoch_total < least * timed || !(timeline->epoch_length > 0))
+    if (!(timeline->epoch_total >= least * timed) || !(timeline->epoch_length > 0))
         return;
     double untimed = (timeline->epoch_total - timed) / timeline->epoch_length;
     for (Interval *at = intervals_of(timeline); at < intervals_of(timeline) + timeline->steps->len;
@@ -144,6 +170,8 @@ static void heed_epoch_total(Timeline *timeline) {
 
 void epochs_settle(Timeline *timeline, const Remarks *remarks, int given_length) {
     forgive_banners(timeline);
+    if (given_length == 0 && epochs_are_runs(timeline, remarks))
+        count_in_runs(timeline);
     if ((timeline->unit == UNIT_STEP || timeline->unit == UNIT_LINE) && given_length == 0 &&
         steps_are_epochs(timeline, remarks))
         count_in_epochs(timeline);

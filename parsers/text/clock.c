@@ -86,8 +86,10 @@ static bool date_of_three(Stamp *stamp, Part first, Part second, Part third) {
         stamp->either_order = true; /* 24/05/23 could also open with the year */
         return set_date(stamp, first.value, second.value, third.value, first.start);
     }
-    bool day_first = first.joint == '.' || first.value > 12;
-    stamp->either_order = !day_first && second.value <= 12 && first.value != second.value;
+    bool day_first = first.value > 12 || (first.joint == '.' && second.value <= 12);
+    bool is_customary = first.joint == '.' && third.digits == 4;
+    stamp->either_order =
+        !is_customary && first.value <= 12 && second.value <= 12 && first.value != second.value;
     return set_date(stamp, third.value, day_first ? second.value : first.value,
                     day_first ? first.value : second.value, first.start);
 }

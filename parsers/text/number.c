@@ -155,11 +155,24 @@ static double unit_at(const char *at, const char *end, bool in_duration, const c
     return is_label || is_lone_letter ? 0 : seconds;
 }
 
+/* "61.0+0.2s" is one time, in two parts. Returns the end of the sum, or `at` if there is none. */
+static const char *add_second_part(const char *at, const char *end, CommaRole comma, Number *sum) {
+    Number part;
+    const char *after = NULL;
+    const char *part_end =
+        at < end && *at == '+' ? number_scan(span_between(at + 1, end), comma, &part) : NULL;
+    if (!part_end || !(unit_at(part_end, end, false, &after) > 0))
+        return at;
+    sum->value += part.value;
+    return part_end;
+}
+
 const char *quantity_scan(Span text, CommaRole comma, Quantity *quantity) {
     const char *end = span_end(text);
     const char *at = scan_sexagesimal(text, comma, &quantity->number);
     if (!at)
         return NULL;
+    at = add_second_part(at, end, comma, &quantity->number);
     const char *after = at;
     double times = multiplier(at, end);
     double unit = times > 0 ? 0 : unit_at(at, end, false, &after);

@@ -4,6 +4,7 @@
 #include "parsers/model/values.h"
 
 static const double FINE_TICKS = 5;        /* timestamps serve where this many pass between lines */
+static const double PLAINLY_AHEAD = 1.1;   /* of a timer, where one tick is less than that */
 static const double PAUSE = 4;             /* times the usual gap between lines */
 static const double HOLE = 20;             /* strides between two lines */
 static const guint LONGEST_PATCHWORK = 16; /* lines */
@@ -225,8 +226,9 @@ static bool clock_leads(const LinePlan *plan, const Head *head) {
         plan->timer != FIELD_MEAN && (plan->timer != FIELD_LAST || plan->stride == 1);
     bool enough_ticks = by_stamps * head->count >= 2 * FINE_TICKS * quantum;
     bool timer_is_finer = covers_every_step && by_stamps < 10 * FINE_TICKS * quantum;
+    double ahead = by_stamps >= 2 * FINE_TICKS * quantum ? PLAINLY_AHEAD : AGREEMENT;
     return enough_ticks &&
-           (by_stamps > mean_of(timer) * AGREEMENT ||
+           (by_stamps > mean_of(timer) * ahead ||
             (!timer_is_finer && (by_stamps >= FINE_TICKS * quantum || plan->timer == FIELD_LAST)));
 }
 

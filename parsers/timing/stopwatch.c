@@ -2,6 +2,11 @@
 #include "parsers/timing/stopwatch.h"
 
 #include "parsers/base/limits.h"
+#include "parsers/text/clock.h"
+
+enum {
+    LONGEST_GAP = 7 * SECONDS_PER_DAY /* a longer one is a job resumed, or a clock that was set */
+};
 
 /* Some steps and the time that they took. `seconds` is NAN if the reading does not tell. */
 typedef struct {
@@ -153,7 +158,7 @@ static bool is_daylight_saving(double clock, double gap, double expected) {
 static Lap by_timestamps(const Stopwatch *watch, const Reading *reading, Position position) {
     const GArray *intervals = watch->timeline->steps;
     double gap = reading_get(reading, FIELD_CLOCK) - value_before(watch, FIELD_CLOCK);
-    if (position.flags & STARTS_ATTEMPT || !(gap >= 0))
+    if (position.flags & STARTS_ATTEMPT || !(gap >= 0 && gap < LONGEST_GAP))
         return (Lap){.seconds = NAN, .data_seconds = NAN};
     double pace = 0;
     if (intervals->len > 0) {

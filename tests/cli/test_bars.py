@@ -141,6 +141,14 @@ def test_the_steps_after_the_last_useful_eta_are_counted():
     assert found["epoch_seconds"] == pytest.approx(33, rel=0.02)
 
 
+def test_a_bar_of_epochs_that_starts_over_is_no_epoch():
+    found = read("".join(
+        f"\nEpoch num {n}| train loss 0.{n + 10}\n"
+        f"{n * 2.5:3.0f}%|#| {n}/40 [{n // 2:02}:{n % 2 * 30:02}<10:00, 30.00s/it]"
+        for n in [*range(1, 17), *range(3, 41)]))
+    assert (found["step_seconds"], found["epoch_seconds"]) == (None, pytest.approx(30, rel=0.02))
+
+
 def test_a_figure_in_a_banner_does_not_outweigh_keras():
     banner = "tensorflow/core/common_runtime/gpu/gpu_device.cc:1097] pci bus id: 0000:84:00.0\n"
     fits = "".join(f"Epoch {epoch}/30\n" + keras(6000, 1) for epoch in range(1, 31))

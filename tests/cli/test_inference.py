@@ -209,6 +209,8 @@ STEPS = {
         lambda s, e, i: f"it {i} loss {loss(s)} time {since(s, 2):.2f}s", every=2,
         after_epoch=lambda e: f"Epoch: {e} finished. Time: {since(e * EPOCH, EPOCH):.2f}s\n"
                               f"Dev: time: 0.5{e}s, acc: 0.9\n"),
+    "updates beside samples": lines(
+        lambda s, e, i: f"{at(s)} - Sample {s * 20}, up {s}, pi loss {loss(s)}"),
     "NUL bytes": lines(
         lambda s, e, i: "\0" * 300 * (s % 700 == 0) + f"{at(s)} step {s} loss {loss(s)}"),
 }
@@ -241,8 +243,13 @@ EPOCHS = {
         lambda n, took: f"{logs.stamp(n * 81)}: Epoch {n}\n{logs.stamp(n * 81 + 45)}: "
                         f"Epoch time: 45.{n} s\nmiou: 74.47%"),
     "a result for each data set": epochs(
-        lambda n, took: "\n".join(f"{logs.stamp(n * 81)} Epoch {n} | Dataset {k} | ACC {loss(n + k)}"
-                                  for k in (0, 1))),
+        lambda n, took: "\n".join(
+            f"{logs.stamp(n * 81)} Epoch {n} | Dataset {k} | ACC {loss(n + k)}" for k in (0, 1))),
+    "a score that looks like a counter": epochs(
+        lambda n, took: f"Epoch {n} - train accuracy: 65% - test accuracy: 66% "
+                        f"({round(9000 - 5000 / n)}/10000) - time: 00:01:{took - 60}.12"),
+    "a month before the job is resumed": epochs(
+        lambda n, took: f"{logs.stamp(n * 81 + 30 * 86400 * (n > 20))} epoch {n} loss {loss(n)}"),
     "two jobs in one file": epochs(
         lambda n, took: f"Finish epoch {n + 1}, time elapsed {took}.5\n"
                         f"Finish epoch {n}, time elapsed {took}.1"),
@@ -258,6 +265,13 @@ def test_the_epoch_time_is_found_and_no_step_is_claimed(case):
     found = only_run(write("a.log", EPOCHS[case]))
     assert found["epoch_seconds"] == pytest.approx(81, rel=0.05)
     assert (found["step_seconds"], found["verdict"]) == (None, "steady")
+
+
+def test_an_epoch_includes_the_validation_that_its_timer_leaves_out():
+    log = epochs(lambda n, _: (
+        f"[{logs.stamp(n * 18.5)[:19]}] epoch {n} | time: 15.{n * 7 % 10}s | loss {loss(n)}\n"
+        f"[{logs.stamp(n * 18.5 + 3)[:19]}] epoch {n} | time: 2.{n * 3 % 10}s | cv accuracy 0.8"))
+    assert only_run(write("a.log", log))["epoch_seconds"] == pytest.approx(18.5, abs=0.6)
 
 
 def test_an_epoch_of_stated_length_gives_the_step():
