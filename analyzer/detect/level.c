@@ -4,14 +4,17 @@
 
 enum {
     PASTE_POINTS = 2 * FEW_INTERVALS, /* under this, the noise is too unsure to pass any change */
+    LEAST_FREQUENT = 4,               /* levels; fewer do not pass for noise */
+    LEAST_EPOCHS = 2,                 /* that each of those lasts, on average */
     LEAST_LEAPS = 2,                  /* one is a shift */
     LEAST_CLIMB_POINTS = 5            /* fewer are in rising order by chance once in 24 */
 };
 
 static const double SUDDEN = 0.55;      /* a slope has a quarter of each change at its borders */
 static const double SIMPLER_FIT = 1.05; /* a line has fewer parts, so it may fit this much worse */
-static const double PLAIN_RATIO = 2;    /* with few points, only such a contrast counts */
-static const double LEAP_RATIO = 1.5;   /* ...or several such, one after another */
+static const double FREQUENT_RATIO = 1.35; /* between such levels; a shared machine wanders less */
+static const double PLAIN_RATIO = 2;       /* with few points, only such a contrast counts */
+static const double LEAP_RATIO = 1.5;      /* ...or several such, one after another */
 
 /* A paste: a climb on nearly every line, or two groups of lines far apart. Sets `segments`. */
 static bool climbs_plainly(const Course *course, Segments *segments) {
@@ -36,6 +39,29 @@ static bool climbs_plainly(const Course *course, Segments *segments) {
             rises + 1 == course->count && climb >= fmax(log(PLAIN_RATIO), course->least_change));
 }
 
+static size_t count_epochs(const Course *course) {
+    const Series *series = course->series;
+    const Interval *first = &series->at[course->attempt->from];
+    const Interval *last = &series->at[course->attempt->to - 1];
+    return (size_t)MAX(series->timeline->unit == UNIT_EPOCH ? last->step - first->step
+                                                            : last->epoch - first->epoch,
+                       0);
+}
+
+/* Every epoch does the same work, so levels that outlast epochs are not the data's noise. */
+static Segments find_segments(const Course *course) {
+    const double *log_pace = course->log_pace;
+    Segments segments =
+        segments_find(log_pace, course->count, course->series->stride, course->least_change);
+    size_t epochs = count_epochs(course);
+    if (segments.count > 1 || epochs < FEW_INTERVALS)
+        return segments;
+    Segments frequent = segments_find_frequent(log_pace, course->count,
+                                               fmax(course->least_change, log(FREQUENT_RATIO)));
+    return frequent.count >= LEAST_FREQUENT && frequent.count * LEAST_EPOCHS <= epochs ? frequent
+                                                                                       : segments;
+}
+
 static void examine(const Course *course) {
     const double *log_pace = course->log_pace;
     Line line = line_fit(course->step, course->pace, course->count);
@@ -43,8 +69,7 @@ static void examine(const Course *course) {
     bool drifts = false;
     bool sudden = true;
     if (course->count >= FEW_INTERVALS) {
-        segments =
-            segments_find(log_pace, course->count, course->series->stride, course->least_change);
+        segments = find_segments(course);
         sudden = segments.count == 1 || segments_suddenness(&segments, log_pace) >= SUDDEN;
         double misfit = drift_misfit(course, line);
         drifts = isfinite(misfit) &&

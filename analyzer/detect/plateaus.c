@@ -62,6 +62,8 @@ static bool falls_off_cliff(const Series *series, const Plateau *plateaus, size_
     double ratio = plateaus[1].pace / plateaus[0].pace;
     if (plateaus[count - 1].to - plateaus[0].from < PASTE_INTERVALS)
         return ratio >= CLIFF_RATIO;
+    if (series->timeline->unit == UNIT_EPOCH && plateaus[0].steps >= 2 * FEW_INTERVALS)
+        return true;
     bool is_long = plateaus[0].steps >= CLIFF_SHARE * all.weight || epochs >= CLIFF_EPOCHS;
     bool outlasts_an_epoch = epochs >= 1 && plateaus[0].to - plateaus[0].from >= 2 * FEW_INTERVALS;
     return is_long ? ratio >= LONG_CLIFF_RATIO : outlasts_an_epoch && ratio >= CLIFF_RATIO;

@@ -149,11 +149,16 @@ static Noise noise_beside_best_cut(const Search *search, const double *values, s
     return noise_within(&halves, values, steps_apart);
 }
 
-Segments segments_find(const double *values, size_t count, double steps_apart,
-                       double least_change) {
-    g_autofree double *sums = g_new0(double, count + 1);
+static double *sums_of(const double *values, size_t count) {
+    double *sums = g_new0(double, count + 1);
     for (size_t i = 0; i < count; i++)
         sums[i + 1] = sums[i] + values[i];
+    return sums;
+}
+
+Segments segments_find(const double *values, size_t count, double steps_apart,
+                       double least_change) {
+    g_autofree double *sums = sums_of(values, count);
     Search search = {sums, noise_measure(values, count, steps_apart), least_change};
     Segments segments = {.start = {0, count}, .count = 1};
     split(&search, &segments);
@@ -162,6 +167,16 @@ Segments segments_find(const double *values, size_t count, double steps_apart,
     search.noise = segments.count > 1 ? noise_within(&segments, values, steps_apart)
                                       : noise_beside_best_cut(&search, values, count, steps_apart);
     split(&(Search){sums, search.noise, fmax(least_change, log(HIDDEN_RATIO))}, &segments);
+    settle(&search, &segments);
+    return segments;
+}
+
+Segments segments_find_frequent(const double *values, size_t count, double least_change) {
+    g_autofree double *sums = sums_of(values, count);
+    Search search = {sums, noise_measure(values, count, 1), least_change};
+    search.noise.scales = 1;
+    Segments segments = {.start = {0, count}, .count = 1};
+    split(&search, &segments);
     settle(&search, &segments);
     return segments;
 }

@@ -17,6 +17,9 @@ typedef struct {
 /* Neighbours differ by at least `least_change`, and by more than the noise explains. */
 Segments segments_find(const double *values, size_t count, double steps_apart, double least_change);
 
+/* For changes so many that they would pass for noise: only that between neighbours counts. */
+Segments segments_find_frequent(const double *values, size_t count, double least_change);
+
 /* The part of the changes between segments that happens at their borders: 1 for true steps. */
 double segments_suddenness(const Segments *segments, const double *values);
 

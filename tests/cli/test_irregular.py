@@ -226,6 +226,31 @@ def test_one_whole_epoch_at_twice_the_pace_is_the_healthy_pace():
     assert only_fault(write("a.log", logs.stamped_log(seconds)))["first_step"] == 131
 
 
+def test_many_fast_epochs_are_the_healthy_pace_however_long_the_rest():
+    seconds = logs.times(600, pace=350, extra=lambda epoch: 90 * (epoch > 25))
+    log = "".join(f"epoch {n} loss 0.5 time {took:.1f}s\n" for n, took in enumerate(seconds, 1))
+    assert only_fault(write("a.log", log))["first_step"] == 26
+
+
+def test_a_pace_that_changes_every_few_epochs_has_its_cost():
+    generator = random.Random(3)
+    slow = [n % 2 for n in range(30) for _ in range(generator.randrange(16, 32))]
+    clock = itertools.accumulate(logs.times(len(slow), pace=50, extra=lambda n: 45 * slow[n - 1]))
+    log = write("a.log", "".join(
+        f"{logs.stamp(end + generator.uniform(0, 12))} epoch {n // 8} batch {n % 8 * 200}/1600\n"
+        for n, end in enumerate(clock)))
+    assert only_fault(log)["lost_seconds"] == pytest.approx(45 * sum(slow), rel=0.15)
+    assert "it slows down 15 times" in prose(log)
+
+
+def test_pauses_that_thin_out_name_no_cause_without_data_time():
+    generator = random.Random(2)
+    log = timer_log(logs.times(
+        900, extra=lambda step: 3 * (20 < step < 280 and generator.random() < 0.1)))
+    assert only_fault(log)["cause"] == "unknown"
+    assert "file cache" in prose(log) and "input shape" in prose(log)
+
+
 def test_a_few_fast_epochs_at_the_start_are_the_healthy_pace():
     seconds = logs.times(10000, extra=lambda step: 0.2 * (step > 400))
     assert only_fault(write("a.log", logs.stamped_log(seconds)))["first_step"] == 401
