@@ -114,7 +114,18 @@ static void attach_to_nearest_spike(Series *series, uint8_t heard) {
     }
 }
 
+/* A data timer starts afresh with each epoch, after whatever ran between them. */
+static void leave_to_the_loader(Series *series) {
+    for (guint s = 0; s < series->spikes->len; s++) {
+        const Spike *spike = series_spike(series, s);
+        if (series_opens_epoch(series, spike->index) &&
+            series->at[spike->index].data_seconds >= MOSTLY_DATA * spike->excess)
+            series->heard[spike->index] = 0;
+    }
+}
+
 void detect_announced(Series *series, Ledger *ledger) {
+    leave_to_the_loader(series);
     claim_announced(series, ledger, HEARD_EVALUATION, "evaluation");
     attach_to_nearest_spike(series, HEARD_CHECKPOINT);
     claim_announced(series, ledger, HEARD_CHECKPOINT, "checkpoint");

@@ -190,6 +190,18 @@ const Bar *bar_choice_settle(BarLog *log, bool by_user) {
     return first ? first : first_with_purpose(log, BAR_EPOCHS);
 }
 
+void bar_choice_heed_lines(BarLog *log, const Timeline *by_lines) {
+    double ticks = 0;
+    for (guint i = 0; i < log->bars->len; i++)
+        ticks += bar_at(log, i)->purpose == BAR_TRAINING ? bar_at(log, i)->count : 0;
+    if (by_lines->unit != UNIT_STEP || by_lines->steps->len < LEAST_LINES_A_BAR * ticks)
+        return;
+    for (guint i = 0; i < log->bars->len; i++) {
+        if (bar_at(log, i)->purpose == BAR_TRAINING)
+            bar_at(log, i)->purpose = BAR_EPOCHS;
+    }
+}
+
 /* Whether the lines are too many to sum the training bars up, and mostly lie outside them. */
 static bool lines_stand_apart(const BarLog *log, const GArray *lines) {
     const Interval *all = (const Interval *)lines->data;

@@ -7,6 +7,9 @@
  * With `by_user`, the training bars are those that --bar chose. */
 const Bar *bar_choice_settle(BarLog *log, bool by_user);
 
+/* Training bars with several of the log's timed lines to each tick count epochs. */
+void bar_choice_heed_lines(BarLog *log, const Timeline *by_lines);
+
 /* Whether those bars time the training better than the log's lines do: the finer wins, if it
  * covers most of the run. */
 bool bar_choice_beats_lines(const BarLog *log, const Bar *first, const Timeline *by_lines);

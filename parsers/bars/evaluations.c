@@ -21,6 +21,18 @@ static void note_epoch_total(const BarLog *log, Timeline *timeline) {
         timeline->epoch_total = quantile_of(totals, 0.5);
 }
 
+/* Where the steps name no epoch, a bar of epochs around them still times those. */
+static void note_epoch_by_bar(const BarLog *log, Timeline *timeline) {
+    Mean epoch = {0};
+    for (guint i = 0; i < log->bars->len; i++) {
+        const Bar *bar = bar_at(log, i);
+        if (bar->purpose == BAR_EPOCHS && bar->count > 0)
+            mean_add(&epoch, bar->seconds / bar->count, bar->count);
+    }
+    if (epoch.weight > 1 && timeline->epoch_total == 0 && isnan(timeline_epoch_seconds(timeline)))
+        timeline->epoch_total = mean_of(epoch);
+}
+
 void bars_add_evaluations(const BarLog *log, Timeline *timeline) {
     const Interval *steps = (const Interval *)timeline->steps->data;
     guint next = 0;
@@ -53,4 +65,5 @@ void bars_add_evaluations(const BarLog *log, Timeline *timeline) {
     }
     g_array_sort(timeline->marks, mark_by_record);
     note_epoch_total(log, timeline);
+    note_epoch_by_bar(log, timeline);
 }

@@ -40,6 +40,7 @@ typedef struct {
     uint32_t record;
     unsigned restarts;     /* how often the job had shown itself starting */
     bool epoch_is_hearsay; /* another line named it */
+    float repeated_after;  /* seconds until the last line that gave the same count again */
     Number number[FIELD_COUNT];
 } Reading;
 

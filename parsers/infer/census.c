@@ -43,6 +43,8 @@ uint64_t wording_of(Span line) {
             while (at < end && (is_digit(*at) || is_letter(*at) || *at == '.' ||
                                 (*at == '/' && is_letter(at[-1]))))
                 at++; /* with its unit, which may change with its size */
+            /* A line that was printed onto a progress bar is not of the kind that it is alone. */
+            hash += end - at > 1 && at[0] == '%' && at[1] == '|';
             labels += words > 0;
             numbers++;
             words = 0;

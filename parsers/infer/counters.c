@@ -206,7 +206,8 @@ static double as_counter(const Study *study, guint c, const Column *epoch, Count
     counters->unit = unit_counted(study, c, total, motion.stride, &counters->named);
     bool vouched_for = counters->named || total || motion.turns_alone < 0.1;
     bool sweeps =
-        (total || counters->named) && motion.regular > 0.9 && motion.falls_alone <= motion.rises;
+        ((total && counters->named) || ((total || counters->named) && motion.regular > 0.9)) &&
+        motion.falls_alone <= motion.rises;
     /* Once an epoch, it is the epoch again, or a score such as "6620/10000". */
     bool with_epoch = epoch && !counters->named &&
                       (total ? motion.even < REGULAR : motion.stride == 1) &&

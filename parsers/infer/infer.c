@@ -105,7 +105,7 @@ static double training_evidence(const Evidence *evidence, const Trial *trial, gu
         return loops && plain ? (stream->learns || trial->per_step ? LEARNS : ONLY_NAMED) : 0;
     }
     bool in_pairs = counters->step && counters->epoch;
-    if (stream->learns || in_pairs || (nearby && counters->named))
+    if (stream->learns || in_pairs || ((nearby || (trains && counters->step)) && counters->named))
         return stream->learns ? LEARNS : LEARNS_NEARBY;
     return trial->per_step || trains || counters->unit == UNIT_EPOCH || nearby ||
                    ((counters->named || counters->total) && trial->lines >= MANY_LINES &&

@@ -105,6 +105,7 @@ static void keep(LineReader *reader, Reading *reading, LineRole role) {
     const Remarks *remarks = reader->remarks;
     bool counts = role == LINE_WHOLE || role == LINE_COUNTS;
     reading->restarts = remarks->restarts;
+    reading->repeated_after = 0;
     reading->epoch_is_hearsay =
         counts && !reading_has(reading, FIELD_EPOCH) && remarks->epoch != NO_EPOCH;
     if (reading->epoch_is_hearsay)

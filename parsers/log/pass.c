@@ -137,6 +137,8 @@ bool pass_finish(Pass *pass) {
     Leg leg = finish_lines(pass);
     BarLog *log = pass->bars ? bar_reader_finish(pass->bars) : NULL;
     const Bar *first = log ? bar_choice_settle(log, pass->options->bar != NULL) : NULL;
+    if (first && !pass->options->bar)
+        bar_choice_heed_lines(log, leg.timeline);
     if (first && (pass->options->bar || bar_choice_beats_lines(log, first, leg.timeline))) {
         timeline_free(leg.timeline);
         leg = (Leg){.timeline = timeline_new(), .format = first->format};

@@ -13,22 +13,17 @@ typedef struct {
     const Witness *eta;
 } Study;
 
-/* The end of the last epoch; NAN unless the lines give both totals. */
-static double stated_end(const Study *study) {
-    g_autoptr(GArray) ends = values_new();
-    bool counts_from_zero = reading_get(study->readings, FIELD_EPOCH) == 0;
-    for (guint i = 0; i < study->progression->count; i++) {
-        const Reading *reading = &study->readings[i];
-        const Position *at = &study->progression->at[i];
-        double later_epochs = reading_get(reading, FIELD_EPOCHS) -
-                              reading_get(reading, FIELD_EPOCH) - counts_from_zero;
-        values_add(ends,
-                   at->step + at->remaining + later_epochs * reading_get(reading, FIELD_TOTAL));
-    }
-    return quantile_of(ends, 0.5);
+double countdown_steps_left(const Countdown *countdown, const Reading *reading,
+                            const Position *position) {
+    if (countdown->end != TO_LAST_EPOCH)
+        return countdown->end == TO_LAST_STEP ? countdown->last_step - position->step
+                                              : position->remaining;
+    double later_epochs = reading_get(reading, FIELD_EPOCHS) - reading_get(reading, FIELD_EPOCH) -
+                          countdown->counts_from_zero;
+    return position->remaining + later_epochs * reading_get(reading, FIELD_TOTAL);
 }
 
-static double end_by_slope(const Study *study) {
+static Countdown end_by_slope(const Study *study) {
     g_autoptr(GArray) ends = values_new();
     g_autoptr(GArray) by_total = values_new();
     const Witness *eta = study->eta;
@@ -37,15 +32,17 @@ static double end_by_slope(const Study *study) {
         values_add(ends, study->progression->at[i].step + left);
         values_add(by_total, left / study->progression->at[i].remaining);
     }
-    return fabs(log(quantile_of(by_total, 0.5))) < log(SAME_END) ? NAN : quantile_of(ends, 0.5);
+    bool to_total = fabs(log(quantile_of(by_total, 0.5))) < log(SAME_END);
+    return (Countdown){.end = to_total ? TO_EACH_TOTAL : TO_LAST_STEP,
+                       .last_step = quantile_of(ends, 0.5)};
 }
 
 /* How widely the paces scatter that this end would imply. The right one makes them steadiest. */
-static double scatter_if(const Study *study, double last_step) {
+static double scatter_if(const Study *study, Countdown countdown) {
     g_autoptr(GArray) paces = values_new();
-    Countdown countdown = {last_step, true};
     for (guint i = 0; i < study->progression->count; i++) {
-        double left = countdown_steps_left(&countdown, &study->progression->at[i]);
+        double left =
+            countdown_steps_left(&countdown, &study->readings[i], &study->progression->at[i]);
         values_add(paces,
                    left > 0 ? reading_get(&study->readings[i], study->eta->claim) / left : NAN);
     }
@@ -55,8 +52,12 @@ static double scatter_if(const Study *study, double last_step) {
 Countdown countdown_study(const Progression *progression, const Reading *readings,
                           const Witness *eta) {
     Study study = {progression, readings, eta};
-    double end = eta->behaviour.jitters ? stated_end(&study) : NAN;
-    if (isnan(end))
-        return (Countdown){end_by_slope(&study), false};
-    return (Countdown){scatter_if(&study, NAN) < scatter_if(&study, end) ? NAN : end, true};
+    Countdown of_epoch = {.end = TO_EACH_TOTAL, .of_single_steps = true};
+    Countdown of_run = {.end = TO_LAST_EPOCH,
+                        .counts_from_zero = reading_get(readings, FIELD_EPOCH) == 0,
+                        .of_single_steps = true};
+    double scatter = eta->behaviour.jitters ? scatter_if(&study, of_run) : NAN;
+    if (isnan(scatter))
+        return end_by_slope(&study);
+    return scatter_if(&study, of_epoch) < scatter ? of_epoch : of_run;
 }

@@ -5,6 +5,7 @@
 
 static const double FINE_TICKS = 5;        /* timestamps serve where this many pass between lines */
 static const double PLAINLY_AHEAD = 1.1;   /* of a timer, where one tick is less than that */
+static const double FAR_AHEAD = 2;         /* more than a validation would add */
 static const double PAUSE = 4;             /* times the usual gap between lines */
 static const double HOLE = 20;             /* strides between two lines */
 static const guint LONGEST_PATCHWORK = 16; /* lines */
@@ -87,7 +88,7 @@ static void sum_parts(Reading *reading) {
 }
 
 static void apply_eta(const LinePlan *plan, Reading *reading, const Position *position) {
-    double left = countdown_steps_left(&plan->countdown, position);
+    double left = countdown_steps_left(&plan->countdown, reading, position);
     Number eta = reading->number[FIELD_ETA];
     if (left > 0 && reading_get(reading, FIELD_ETA) >= FINE_TICKS * plan->quantum[FIELD_ETA])
         reading_set(reading, plan->timer, (Number){eta.value / left, eta.quantum / left});
@@ -136,6 +137,14 @@ static bool serves(const Head *head, Field field) {
            (field == FIELD_ELAPSED && mostly_has(head, field) && head->count == 1);
 }
 
+/* Then the timer is a part of the step, or a sample that misses the slow ones. */
+static bool elapsed_runs_ahead(const Head *head, Field timer) {
+    const Witness *elapsed = &head->witnesses[FIELD_ELAPSED];
+    const Witness *own = &head->witnesses[timer];
+    return elapsed->belief > 0 && own->belief > 0 &&
+           elapsed->pace.mean > FAR_AHEAD * own->pace.mean;
+}
+
 static Field choose_timer(const LinePlan *plan, const Head *head) {
     bool every_step = plan->stride == 1 && serves(head, FIELD_LAST);
     /* A paste from deep in an epoch has a mean too coarse to difference. */
@@ -148,7 +157,7 @@ static Field choose_timer(const LinePlan *plan, const Head *head) {
         mean_serves ? FIELD_MEAN : FIELD_LAST,    FIELD_LAST};
     for (size_t i = 0; i < G_N_ELEMENTS(best_first); i++) {
         if (serves(head, best_first[i]))
-            return best_first[i];
+            return elapsed_runs_ahead(head, best_first[i]) ? FIELD_ELAPSED : best_first[i];
     }
     return NO_FIELD;
 }

@@ -7,7 +7,9 @@
 
 enum {
     READINGS_TO_PLAN = 8192,
-    LEAST_EPOCHS = 2
+    LEAST_EPOCHS = 2,
+    LATE_REPEAT = 30, /* seconds; ranks print closer together */
+    RARE_PART = 3     /* if more lines than one in so many repeat, that is the log's habit */
 };
 
 static const double EPOCH_A_LINE = 0.7; /* lines that open an epoch this often count epochs */
@@ -21,6 +23,8 @@ struct Timekeeper {
     Unit unit;
     Counter counter;
     Position carried; /* the progress of lines that had no time, which the next with one covers */
+    bool repeats_restart; /* a count that comes again, much later, is a job that began anew */
+    unsigned restarts;    /* that only such repeats have shown */
     bool by_whole_epochs;
     int32_t last_epoch;
     bool timed; /* the plan found something to time by */
@@ -160,11 +164,29 @@ static void reverse(Reading *all, guint count) {
     }
 }
 
+static bool late_repeats_are_rare(const Reading *all, guint count) {
+    guint repeats = 0;
+    for (guint i = 0; i < count; i++)
+        repeats += all[i].repeated_after > LATE_REPEAT;
+    return repeats * RARE_PART < count;
+}
+
+static void heed_repeat(Timekeeper *keeper, Reading *reading) {
+    if (keeper->repeats_restart && reading->repeated_after > LATE_REPEAT) {
+        reading->number[FIELD_CLOCK].value += reading->repeated_after;
+        keeper->restarts++;
+    }
+    reading->restarts += keeper->restarts;
+}
+
 static void make_plan(Timekeeper *keeper) {
     g_autoptr(GArray) head = g_steal_pointer(&keeper->head);
     Reading *all = (Reading *)head->data;
     if (keeper->format->newest_first)
         reverse(all, head->len);
+    keeper->repeats_restart = late_repeats_are_rare(all, head->len);
+    for (guint i = 0; i < head->len; i++)
+        heed_repeat(keeper, &all[i]);
     study_counter(keeper, all, head->len);
     g_autofree Position *positions = g_new(Position, head->len + 1);
     guint count = 0;
@@ -191,8 +213,10 @@ static void accept(Timekeeper *keeper, Reading *reading) {
         if (keeper->head->len ==
             (keeper->format->newest_first ? LIMIT_REVERSED_ROWS : READINGS_TO_PLAN))
             make_plan(keeper);
-    } else if (keeper->timed && !keeper->format->newest_first &&
-               place(keeper, reading, &position)) {
+        return;
+    }
+    heed_repeat(keeper, reading);
+    if (keeper->timed && !keeper->format->newest_first && place(keeper, reading, &position)) {
         if (keeper->by_whole_epochs)
             count_whole_epochs(keeper, &position);
         line_plan_apply(&keeper->plan, reading, &position);
@@ -233,6 +257,9 @@ void timekeeper_add(Timekeeper *keeper, Reading *reading, LineRole role) {
                (role == LINE_FOLLOWS || counts_alike(held, reading, keeper->format->unit))) {
         if (!(held->present & (FIELDS_OF_TIME | FIELD_BIT(FIELD_CLOCK))))
             held->record = reading->record; /* it is the line worth quoting */
+        if (role == LINE_COUNTS)
+            held->repeated_after =
+                (float)(reading_get(reading, FIELD_CLOCK) - reading_get(held, FIELD_CLOCK));
         fill_in(held, reading);
     } else if (role == LINE_COUNTS) {
         release(keeper);

@@ -211,6 +211,21 @@ STEPS = {
                               f"Dev: time: 0.5{e}s, acc: 0.9\n"),
     "updates beside samples": lines(
         lambda s, e, i: f"{at(s)} - Sample {s * 20}, up {s}, pi loss {loss(s)}"),
+    "a few bare numbers in each epoch": lines(
+        lambda s, e, i: f"{at(s - 1)} train_adv {i - 100:03} {loss(s)} 25.781250", every=100,
+        after_epoch=lambda e: f"{at(e * EPOCH)} epoch {e} lr 1.000000e-02\n"),
+    "a stride that changes, and few lines an epoch": "".join(
+        f"{at(start + i)} Step [{i}/200] Loss: {loss(start + i)}\n"
+        for start in range(0, 2000, 200) for i in range(0, 200, 50 if start < 800 else 80)),
+    "lines printed onto a bar of epochs": "".join(
+        f"\r{s // 20}%|#| {s // 20}/100 [{s // 240:02}:{s // 4 % 60:02}<01:00, 5.00s/it]"
+        * (s % 20 == 0 or s == 16) + f"{at(s)} iteration {s} : loss : {loss(s)}\n"
+        for s in range(2000)),
+    "a data label with no data time": lines(
+        lambda s, e, i: f"{at(s)} it {s} loss {loss(s)} time (data): {SECONDS[s - 1]:.3f}"),
+    "a running clock beside a sample of the fast steps": lines(
+        lambda s, e, i: f"epoch[{e}/4] batch[{i}/500] |Tot: 0:{since(s, i) // 60:02.0f}:"
+                        f"{since(s, i) % 60:04.1f} |loss {loss(s)} |Batch took 0.{s % 7 + 31}s"),
     "NUL bytes": lines(
         lambda s, e, i: "\0" * 300 * (s % 700 == 0) + f"{at(s)} step {s} loss {loss(s)}"),
 }
@@ -250,6 +265,9 @@ EPOCHS = {
                         f"({round(9000 - 5000 / n)}/10000) - time: 00:01:{took - 60}.12"),
     "a month before the job is resumed": epochs(
         lambda n, took: f"{logs.stamp(n * 81 + 30 * 86400 * (n > 20))} epoch {n} loss {loss(n)}"),
+    "an epoch begun again after a night": epochs(
+        lambda n, took: f"{logs.stamp(n * 81)} Training epoch: {n}\n" * (n == 20)
+                        + f"{logs.stamp(n * 81 + 40000 * (n >= 20))} Training epoch: {n}"),
     "two jobs in one file": epochs(
         lambda n, took: f"Finish epoch {n + 1}, time elapsed {took}.5\n"
                         f"Finish epoch {n}, time elapsed {took}.1"),
@@ -272,6 +290,23 @@ def test_an_epoch_includes_the_validation_that_its_timer_leaves_out():
         f"[{logs.stamp(n * 18.5)[:19]}] epoch {n} | time: 15.{n * 7 % 10}s | loss {loss(n)}\n"
         f"[{logs.stamp(n * 18.5 + 3)[:19]}] epoch {n} | time: 2.{n * 3 % 10}s | cv accuracy 0.8"))
     assert only_run(write("a.log", log))["epoch_seconds"] == pytest.approx(18.5, abs=0.6)
+
+
+def test_an_eta_counts_down_to_the_end_of_each_of_two_trainings():
+    def line(step, epoch, within):
+        eta = datetime.timedelta(seconds=SECONDS[step - 1] * (1 + step * 7 % 5 / 8) * (2000 - step))
+        return f"[Epoch {epoch}/4] [batch {within}/500] [loss {loss(step)}] ETA: {eta}"
+    found = only_run(write("a.log", lines(line, every=11) * 2))
+    assert (found["step_seconds"], found["verdict"]) == (pytest.approx(0.31, rel=0.1), "steady")
+
+
+def test_data_time_after_a_save_at_each_epochs_end_is_the_loaders():
+    def line(step, epoch, within):
+        data = 20 * (within == 1) + step % 3 / 1e3
+        return (f"epoch [{epoch}/4] batch [{within}/500] loss {loss(step)} "
+                f"time {SECONDS[step - 1] + data:.3f} data {data:.3f}")
+    log = lines(line, every=1, after_epoch=lambda e: f"Checkpoint saved to out/model-{e}.pth\n")
+    assert [f["pattern"] for f in only_run(write("a.log", log))["findings"]] == ["boundary"]
 
 
 def test_an_epoch_of_stated_length_gives_the_step():
