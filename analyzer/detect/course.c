@@ -2,6 +2,7 @@
 #include "analyzer/detect/course.h"
 
 enum {
+    SURE_PART = 3,     /* of the intervals: then each of the others has one nearby */
     MOST_POINTS = 2048 /* longer attempts are averaged down; their spikes are already off */
 };
 
@@ -34,16 +35,19 @@ Course course_of(Series *series, Attempt *attempt, Outcome *outcome) {
     course.step = g_new0(double, 3 * course.count);
     course.pace = course.step + course.count;
     course.log_pace = course.pace + course.count;
-    double resolution = 0;
+    Mean resolution[2] = {0}; /* of the intervals whose steps are sure, and of the others */
     for (size_t p = 0; p < course.count; p++) {
         guint from = interval_of(&course, p);
         guint to = interval_of(&course, p + 1);
         course.step[p] = course_step_of(&course, from + (to - from) / 2);
         course.pace[p] = mean_of(course_pace_over(&course, from, to));
         course.log_pace[p] = log(course.pace[p]);
-        resolution += series->at[from].resolution / series->at[from].seconds / (double)course.count;
+        const Interval *at = &series->at[from];
+        mean_add(&resolution[!!(at->flags & STEPS_UNSURE)], at->resolution / at->seconds, 1);
     }
-    course.least_shown = log1p(LEAST_TICKS * resolution);
+    /* The unsure ones have been given their neighbours' pace, if they have such neighbours. */
+    bool few_are_sure = resolution[0].weight * SURE_PART < (double)course.count;
+    course.least_shown = log1p(LEAST_TICKS * mean_of(resolution[few_are_sure]));
     course.least_change =
         fmax(log(series->ramp ? LEAST_UNEVEN_SHIFT : LEAST_SHIFT), course.least_shown);
     return course;

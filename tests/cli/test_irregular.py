@@ -251,6 +251,13 @@ def test_pauses_that_thin_out_name_no_cause_without_data_time():
     assert "file cache" in prose(log) and "input shape" in prose(log)
 
 
+def test_a_climb_shows_in_epochs_of_two_lines_and_unknown_length():
+    clock = [0, *itertools.accumulate(logs.times(5400, 0.5, lambda step: step / 18000))]
+    log = "".join(f"{logs.stamp(clock[epoch * 90 + batch])} [Epoch {epoch}][Batch {batch}] loss=1\n"
+                  for epoch in range(60) for batch in (0, 50))
+    assert "drift" in [found["pattern"] for found in only_run(write("a.log", log))["findings"]]
+
+
 def test_a_few_fast_epochs_at_the_start_are_the_healthy_pace():
     seconds = logs.times(10000, extra=lambda step: 0.2 * (step > 400))
     assert only_fault(write("a.log", logs.stamped_log(seconds)))["first_step"] == 401
