@@ -71,6 +71,13 @@ static bool judge(Series *series, guint i, float high, float low, double ratio) 
     return false;
 }
 
+/* A first line's figure, of one step beside the next line's many, is no pace that the run held. */
+static void smooth_over_first_line(Series *series, const Attempt *attempt) {
+    guint i = attempt->from;
+    if (i + 1 < attempt->to && series->at[i].steps * COARSE_STRIDE <= series->at[i + 1].steps)
+        series->pace[i] = fmaxf(series->pace[i], series->pace[i + 1]);
+}
+
 static void scan_few(Series *series, const Attempt *attempt) {
     guint count = attempt->to - attempt->from;
     guint tail = lasting_tail(series, attempt, LASTING_AMONG_FEW);
@@ -161,6 +168,7 @@ static void scan_against_neighbours(Series *series) {
     reset(series);
     for (guint a = 0; a < series->attempts->len; a++) {
         const Attempt *attempt = series_attempt(series, a);
+        smooth_over_first_line(series, attempt);
         (attempt->to - attempt->from < FEW_INTERVALS ? scan_few : scan_attempt)(series, attempt);
     }
 }

@@ -192,8 +192,12 @@ const Bar *bar_choice_settle(BarLog *log, bool by_user) {
 
 void bar_choice_heed_lines(BarLog *log, const Timeline *by_lines) {
     double ticks = 0;
-    for (guint i = 0; i < log->bars->len; i++)
-        ticks += bar_at(log, i)->purpose == BAR_TRAINING ? bar_at(log, i)->count : 0;
+    for (guint i = 0; i < log->bars->len; i++) {
+        const Bar *bar = bar_at(log, i);
+        if (bar->purpose == BAR_TRAINING) /* a paste lacks those before its first frame */
+            ticks +=
+                bar->count + 1 - g_array_index(log->intervals, Interval, bar->first_interval).steps;
+    }
     if (by_lines->unit != UNIT_STEP || by_lines->steps->len < LEAST_LINES_A_BAR * ticks)
         return;
     for (guint i = 0; i < log->bars->len; i++) {

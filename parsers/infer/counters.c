@@ -15,6 +15,7 @@ static const double RANKS_SHARE =
 static const double STRAY_FALLS =
     0.25;                          /* of the rises: restarts, and epochs that no column names */
 static const double REGULAR = 0.6; /* of the rises: an epoch's last may be short, and lines lost */
+static const double EVEN = 0.8;    /* of them, where each is a whole epoch's steps */
 static const double ABOUT = 0.1;   /* a bucketing sampler moves an epoch's length less */
 static const double LEAST_HEADWAY = 0.1; /* of epochs that two jobs write to one file by turns */
 
@@ -210,7 +211,7 @@ static double as_counter(const Study *study, guint c, const Column *epoch, Count
         motion.falls_alone <= motion.rises;
     /* Once an epoch, it is the epoch again, or a score such as "6620/10000". */
     bool with_epoch = epoch && !counters->named &&
-                      (total ? motion.even < REGULAR : motion.stride == 1) &&
+                      (motion.stride == 1 || (total && motion.even < EVEN)) &&
                       motion_of(epoch, NULL, study->backwards).rises >= motion.rises;
     if (motion.rises < (vouched_for ? RANKS_SHARE : 0.7) ||
         (motion.falls_alone > STRAY_FALLS * motion.rises && !sweeps) || with_epoch ||
@@ -274,7 +275,7 @@ guint counters_propose(Lexicon lexicon, const Stream *stream, Counters ways[MOST
     guint count = 0;
     ways[count++] = best;
     if (!best.step && best.epoch &&
-        (stream->rows->len <= FEW_LINES ||
+        ((stream->rows->len <= FEW_LINES && label_says(lexicon, best.epoch, WORD_OF_EPOCH)) ||
          motion_of(best.epoch, NULL, best.newest_first).rises > 0))
         ways[count++] = (Counters){.epoch = best.epoch,
                                    .unit = UNIT_EPOCH,

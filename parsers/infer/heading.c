@@ -111,6 +111,7 @@ static Heading *try_line(Span line, Span row) {
         named = *separator == ' ' && named > count ? join_close_words(names, named) : named;
         if (named != count || !is_a_row(*separator, cells, count) ||
             !(share_that(is_figure, names, count) <= 0.25) ||
+            (*separator == ' ' && share_that(ends_in_colon, names + 1, count - 1) > 0) ||
             span_letters_hash(line) == span_letters_hash((Span){"", 0}))
             continue;
         Heading *heading = g_new(Heading, 1);

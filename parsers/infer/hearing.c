@@ -5,7 +5,8 @@
 
 enum {
     MOST_LINES = 16384, /* are enough to judge by */
-    LEAST_SPARSE = 3    /* a time that comes once or twice may be anything */
+    SPARSE_PART = 8, /* a bare time on a line so much rarer than the steps' is hardly one step's */
+    LEAST_SPARSE = 3 /* a time that comes once or twice may be anything */
 };
 
 static const double LINES_A_STEP = 1.5;   /* a timer printed more often belongs to finer steps */
@@ -125,6 +126,9 @@ Field claim_of(const Hearing *hearing, const Clue *clue) {
         bool each_epoch = hearing->progression.at[hearing->progression.count - 1].advance == 1;
         return each_epoch ? FIELD_TIME : clue->per_epoch ? FIELD_WINDOW : clue->claim;
     }
+    if (clue->claim == FIELD_TIME && clue->stream != hearing->trial->stream &&
+        clue->column->count * SPARSE_PART <= hearing->trial->lines)
+        return FIELD_INTERVAL;
     return of_steps && counters->unit == UNIT_TOKEN ? NO_FIELD : clue->claim;
 }
 
@@ -167,6 +171,15 @@ bool encloses(const Witness *witness) {
            (witness->meaning == FIELD_INTERVAL && witness->behaviour.once_an_epoch);
 }
 
+/* An "epoch time" on each of an epoch's many lines is a clock or an estimate. */
+static bool belies_its_name(const Hearing *hearing, guint w) {
+    const Trial *trial = hearing->trial;
+    Field meaning = hearing->witnesses[w].meaning;
+    return hearing->uses[w].clue->of_epoch && trial->counters.step && trial->counters.epoch &&
+           hearing->witnesses[w].behaviour.count > RANKS_AN_EPOCH * (trial->epochs + 1) &&
+           meaning != FIELD_ELAPSED && meaning != FIELD_ETA;
+}
+
 static void weigh_together(Hearing *hearing) {
     bool has_check = false;
     for (guint w = 0; w < hearing->count; w++) {
@@ -174,7 +187,8 @@ static void weigh_together(Hearing *hearing) {
         if (witness->belief > 0 && witness->meaning == FIELD_ELAPSED)
             witness->belief = fmax(witness->belief,
                                    0.5 + witness->support); /* any line may tell the time so far */
-        if (witness->behaviour.count < MIN((guint)LEAST_SPARSE, hearing->progression.count))
+        if (witness->behaviour.count < MIN((guint)LEAST_SPARSE, hearing->progression.count) ||
+            belies_its_name(hearing, w))
             witness->belief = 0;
         if (witness->meaning == FIELD_CLOCK &&
             witness->pace.mean * witness->behaviour.spacing * witness->behaviour.count < ONE_BURST)

@@ -62,7 +62,9 @@ static bool steps_are_epochs(const Timeline *timeline, const Remarks *remarks) {
     bool as_stated = last->epoch == NO_EPOCH &&
                      (last->step == stated || last->step + 1 == stated) && steps >= stated - 2;
     bool as_named = each_names_an_epoch(steps, remarks) && steps >= last->step - all[0].step;
-    bool as_numbered = remarks->epoch_lines >= LEAST_EPOCHS && steps >= last->step - all[0].step &&
+    bool outruns_epochs = last->epoch != NO_EPOCH && last->epoch - all[0].epoch < steps / 2;
+    bool as_numbered = remarks->epoch_lines >= LEAST_EPOCHS && !outruns_epochs &&
+                       steps >= last->step - all[0].step &&
                        fabs((double)remarks->epoch - last->step) <= SAME_COUNT * last->step;
     return steps >= LEAST_EPOCHS && (as_stated || as_named || as_numbered);
 }

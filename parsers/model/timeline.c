@@ -93,14 +93,17 @@ double intervals_total_seconds(const GArray *intervals) {
 }
 
 /* Of one attempt. The mean, which is right even where lines fall only every few hundred steps. */
-static double observed_epoch_length(const Interval *all, guint count) {
+static double observed_epoch_length(Unit unit, const Interval *all, guint count) {
     Mean length = {0};
     for (guint i = 1, start = 0; i < count; i++) {
         if (all[i - 1].epoch == all[i].epoch)
             continue;
         int epochs = all[i].epoch - all[start].epoch;
-        bool from_its_start =
-            !(all[start].flags & STARTS_ATTEMPT) || all[start].epoch_step <= 2 * all[start].steps;
+        /* Uncounted lines do not show where in its epoch a paste begins; a longer next one does. */
+        guint later = i + (guint)(RESIZED * i);
+        bool is_outlasted = unit == UNIT_LINE && later < count && all[later].epoch == all[i].epoch;
+        bool from_its_start = !(all[start].flags & STARTS_ATTEMPT) ||
+                              (!is_outlasted && all[start].epoch_step <= 2 * all[start].steps);
         if (epochs > 0 && from_its_start) {
             double steps = ((double)all[i].step - all[i].epoch_step) -
                            ((double)all[start].step - all[start].epoch_step);
@@ -142,7 +145,7 @@ double timeline_epoch_seconds(const Timeline *timeline) {
     for (guint from = 0, to = 1; timeline->unit != UNIT_EPOCH && to <= count; to++) {
         if (to < count && !(all[to].flags & STARTS_ATTEMPT))
             continue;
-        double seen = observed_epoch_length(all + from, to - from);
+        double seen = observed_epoch_length(timeline->unit, all + from, to - from);
         bool is_resized = fabs(log(seen / stated)) > log(RESIZED);
         double length = stated > 0 && !is_resized ? stated : seen;
         if (!isnan(length))

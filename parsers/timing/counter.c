@@ -29,14 +29,17 @@ static Move classify(const Counter *counter, const Count *count) {
     if (count->restarts != last->restarts || count->epoch < last->epoch ||
         fabs(count->total - last->total) > RESIZED * count->total)
         return MOVE_RESTART;
+    bool is_too_rough =
+        count->quantum > 1 && advance >= 0 && advance < LEAST_QUANTA * count->quantum;
+    if (is_too_rough && !plan->resets)
+        return MOVE_REPEAT;
     if (names_later_epoch(counter, count)) {
         bool leaps_within_epoch = !plan->runs_on && count->total > 0 && advance > 2 * plan->stride;
         return advance <= 0 || plan->resets || leaps_within_epoch ? MOVE_EPOCH_RESETS
                                                                   : MOVE_EPOCH_RUNS_ON;
     }
     if (advance > 0)
-        return count->quantum > 1 && advance < LEAST_QUANTA * count->quantum ? MOVE_REPEAT
-                                                                             : MOVE_ON;
+        return is_too_rough ? MOVE_REPEAT : MOVE_ON;
     bool ends_epoch = plan->resets && last->step + plan->stride >= NEAR_ITS_PEAK * plan->peak;
     /* Ranks that share a file print a little out of step. */
     bool lags = -advance <= 2 * plan->stride && count->step > plan->stride &&
