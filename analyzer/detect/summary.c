@@ -11,6 +11,8 @@ enum {
     MANY_UNUSED_PART = 4,  /* ...and a quarter of the measurements, enough to hide a fault */
 };
 
+static const double LEAST_TIMED = 0.5; /* of the clock; an evaluation seldom outlasts the steps */
+
 /* Whether an evaluation is announced during the interval. `next` walks the marks, from 0. */
 static bool holds_evaluation(const GArray *marks, guint *next, const Interval *interval) {
     bool heard = false;
@@ -31,6 +33,12 @@ static int32_t weight_of(const GArray *intervals, guint i) {
     return (int32_t)MIN(at->steps, MOST_WEIGHT * beside);
 }
 
+/* The log's own timer leaves the evaluation out, and is the step's unless it leaves out more. */
+static double pace_beside_evaluation(const Interval *interval) {
+    double pace = interval_pace(interval);
+    return interval->timer >= LEAST_TIMED * pace ? fmin(interval->timer, pace) : pace;
+}
+
 /* Of the intervals that hold only training, if enough do. */
 static double median_pace(const Timeline *timeline) {
     guint count = timeline->steps->len;
@@ -44,8 +52,10 @@ static double median_pace(const Timeline *timeline) {
             interval->flags & (STARTS_EPOCH | STEPS_UNSURE) && timeline->basis != BASIS_WINDOW;
         bool is_plain = !(evaluates || spans_epochs) || timeline->unit == UNIT_EPOCH ||
                         interval->flags & (OWN_CLOCK | STARTS_ATTEMPT);
+        double pace =
+            evaluates && !is_plain ? pace_beside_evaluation(interval) : interval_pace(interval);
         paces[is_plain ? plain++ : --mixed] =
-            (Weighted){(float)interval_pace(interval), weight_of(timeline->steps, i)};
+            (Weighted){(float)pace, weight_of(timeline->steps, i)};
     }
     if (plain >= LEAST_PLAIN && plain >= count / LEAST_PLAIN_PART)
         count = plain;

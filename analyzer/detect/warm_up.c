@@ -15,6 +15,13 @@ static bool is_a_pasted_wait(const Series *series, const Spike *spike) {
            series->at[spike->index].data_seconds > PLAIN_WAIT * series->pace[spike->index];
 }
 
+/* Timed from line to line, the second epoch holds the first evaluation, which warms up too. */
+static bool ends_first_epoch(const Series *series, const Attempt *attempt, const Spike *spike) {
+    return series->timeline->unit == UNIT_EPOCH && series->timeline->basis == BASIS_TIMESTAMPS &&
+           spike->index == attempt->from + 1 &&
+           series->at[spike->index].seconds < series->at[attempt->from].seconds;
+}
+
 void detect_warm_up(const Series *series, Ledger *ledger) {
     for (guint a = 0, s = 0; a < series->attempts->len; a++) {
         const Attempt *attempt = series_attempt(series, a);
@@ -27,6 +34,7 @@ void detect_warm_up(const Series *series, Ledger *ledger) {
             const Interval *interval = &series->at[spike->index];
             int64_t before = interval_first_step(interval) - interval_first_step(first);
             bool early = spike->index == attempt->from ||
+                         (spike->index == calm_from && ends_first_epoch(series, attempt, spike)) ||
                          (before <= (spike->index == calm_from ? UNBROKEN_STEPS : WARM_UP_STEPS) &&
                           series_shows_start(series, attempt));
             if (!early || spike->index >= calm_from + SETTLED || is_a_pasted_wait(series, spike))

@@ -194,9 +194,12 @@ void bar_choice_heed_lines(BarLog *log, const Timeline *by_lines) {
     double ticks = 0;
     for (guint i = 0; i < log->bars->len; i++) {
         const Bar *bar = bar_at(log, i);
-        if (bar->purpose == BAR_TRAINING) /* a paste lacks those before its first frame */
-            ticks +=
-                bar->count + 1 - g_array_index(log->intervals, Interval, bar->first_interval).steps;
+        /* A paste lacks the lines of the ticks before its first frame. */
+        bool opens_paste = i == 0 && bar->end_interval - bar->first_interval > 1;
+        int32_t unseen =
+            opens_paste ? g_array_index(log->intervals, Interval, bar->first_interval).steps - 1
+                        : 0;
+        ticks += bar->purpose == BAR_TRAINING ? bar->count - unseen : 0;
     }
     if (by_lines->unit != UNIT_STEP || by_lines->steps->len < LEAST_LINES_A_BAR * ticks)
         return;
@@ -231,7 +234,7 @@ static bool time_few_of_their_steps(const GArray *lines) {
 
 bool bar_choice_beats_lines(const BarLog *log, const Bar *first, const Timeline *by_lines) {
     const GArray *lines = by_lines->steps;
-    if (lines->len == 0 || (by_lines->totals_unsure && first->format->shows_mean))
+    if (lines->len == 0 || (by_lines->trust == TRUST_GUESSED && first->format->shows_mean))
         return true; /* Keras's bar is surely the training, and those lines are a guess */
     bool by_epoch = by_lines->unit == UNIT_EPOCH;
     if (first->purpose == BAR_EPOCHS)

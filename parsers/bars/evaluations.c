@@ -29,7 +29,9 @@ static void note_epoch_by_bar(const BarLog *log, Timeline *timeline) {
         if (bar->purpose == BAR_EPOCHS && bar->count > 0)
             mean_add(&epoch, bar->seconds / bar->count, bar->count);
     }
-    if (epoch.weight > 1 && timeline->epoch_total == 0 && isnan(timeline_epoch_seconds(timeline)))
+    double line = intervals_total_seconds(timeline->steps) / timeline->steps->len;
+    if (mean_of(epoch) > line && timeline->epoch_total == 0 &&
+        isnan(timeline_epoch_seconds(timeline)))
         timeline->epoch_total = mean_of(epoch);
 }
 

@@ -4,20 +4,28 @@
 #include <math.h>
 
 enum {
-    FRAMES_TO_JUDGE = 2000 /* plenty to tell the models apart */
+    FRAMES_TO_JUDGE = 2000, /* plenty to tell the models apart */
+    LEAST_DRIFT = 3         /* seconds; a few frames may be late */
 };
 
-/* Returns the share of frames at which the model clearly missed the clock. */
+/* Of the bar's time. Under a smoothing that the user has set, many slight misses add up to more. */
+static const double MOST_DRIFT = 0.02;
+
+/* Returns the share of frames at which the model clearly missed the clock; 1 if it drifts. */
 static double judge(const BarFrames *bar, Smoothing smoothing, double *misfit) {
     Walk walk = {.bar = bar, .smoothing = smoothing};
     Interval ignored;
     guint end = MIN(bar->frames->len - bar->closed, (guint)FRAMES_TO_JUDGE);
     guint misses = 0;
+    double drift = 0;
     for (guint i = walk_begin(&walk, &ignored); i < end; i++) {
         double miss = walk_advance(&walk, frame_at(bar, i), false, &ignored);
         *misfit += fmin(miss, 1);
         misses += !(miss <= CLEAR_MISS);
+        drift += miss <= 1 ? miss : 0;
     }
+    if (drift > fmax(LEAST_DRIFT, MOST_DRIFT * walk.time))
+        return 1;
     return misses > 1 ? (double)misses / end : 0;
 }
 

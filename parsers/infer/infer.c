@@ -7,6 +7,7 @@ enum {
     MOST_RECIPES = 4,
     MANY_LINES = 10,     /* a pipeline's "step 1" to "step 5" are fewer */
     MANY_UNCOUNTED = 20, /* without a counter, nothing else shows a loop */
+    OUTNUMBERING = 200,  /* times as many; uncounted lines may outnumber real steps by less */
     LEAST_FURTHER = 5,   /* intervals, for another layout to be worth following */
 };
 
@@ -165,6 +166,21 @@ static void demote_epochs_in_disguise(GArray *candidates) {
     }
 }
 
+/* A handful of step counts beside hundreds of training lines are settings, printed at each start.
+ */
+static void demote_handfuls(GArray *candidates) {
+    Candidate *all = (Candidate *)candidates->data;
+    for (guint c = 0; c < candidates->len; c++) {
+        const Trial *trial = &all[c].trial;
+        bool is_a_handful = trial->counters.unit == UNIT_STEP && trial->intervals < MANY_LINES;
+        for (guint other = 0; is_a_handful && other < candidates->len; other++) {
+            if (all[other].training >= LEARNS &&
+                all[other].trial.intervals > OUTNUMBERING * trial->intervals)
+                all[c].score = fmin(all[c].score, all[other].score / 2);
+        }
+    }
+}
+
 static GArray *try_streams(const Evidence *evidence, guint all_rows) {
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     g_array_set_clear_func(candidates, candidate_clear);
@@ -190,6 +206,7 @@ static GArray *try_streams(const Evidence *evidence, guint all_rows) {
         }
     }
     demote_epochs_in_disguise(candidates);
+    demote_handfuls(candidates);
     g_array_sort(candidates, best_first);
     return candidates;
 }

@@ -43,14 +43,14 @@ def gpu_csv(seconds, state=lambda second, gpu: {}, gpus=1, start=START):
     return "\n".join(rows) + "\n"
 
 
-def tqdm_log(seconds, model, label=""):
+def tqdm_log(seconds, model, label="", smoothing=0.3):
     """One bar, with a frame for each step, under one of the three models of the rate."""
     frames = [f"\r{label}  0%| | 0/{len(seconds)} [00:00<?, ?it/s]"]
     weight = average = 0
     for count, elapsed in enumerate(itertools.accumulate(seconds), 1):
         took = seconds[count - 1]
-        weight = 1 if model == "old" else 0.3 + 0.7 * weight
-        average = took if model == "old" and count == 1 else 0.3 * took + 0.7 * average
+        weight = 1 if model == "old" else smoothing + (1 - smoothing) * weight
+        average += (took - average) * (1 if model == "old" and count == 1 else smoothing)
         pace = elapsed / count if model == "mean" else average / weight
         rate = f"{pace:.2f}s/it" if pace > 1 and model != "mean" else f"{1 / pace:.2f}it/s"
         clocks = ("%02d:%02d" % divmod(t, 60) for t in (elapsed, pace * (len(seconds) - count)))

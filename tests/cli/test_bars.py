@@ -149,6 +149,15 @@ def test_a_bar_of_epochs_that_starts_over_is_no_epoch():
     assert (found["step_seconds"], found["epoch_seconds"]) == (None, pytest.approx(30, rel=0.02))
 
 
+@pytest.mark.parametrize("pace", [0.3, 2])
+@pytest.mark.parametrize("smoothing", [0.01, 0.05, 0.1, 0.6, 1])
+def test_a_smoothing_that_the_user_set_adds_no_time(smoothing, pace):
+    seconds = logs.times(3000, pace, extra=lambda step: 45 * pace * (step % 853 == 0))
+    found = read(logs.tqdm_log(seconds, "new", smoothing=smoothing))
+    assert found["wall_seconds"] == pytest.approx(sum(seconds), rel=0.01)
+    assert found["step_seconds"] == pytest.approx(pace, rel=0.05) and not serious(found)
+
+
 def test_a_figure_in_a_banner_does_not_outweigh_keras():
     banner = "tensorflow/core/common_runtime/gpu/gpu_device.cc:1097] pci bus id: 0000:84:00.0\n"
     fits = "".join(f"Epoch {epoch}/30\n" + keras(6000, 1) for epoch in range(1, 31))

@@ -226,6 +226,11 @@ STEPS = {
     "a running clock beside a sample of the fast steps": lines(
         lambda s, e, i: f"epoch[{e}/4] batch[{i}/500] |Tot: 0:{since(s, i) // 60:02.0f}:"
                         f"{since(s, i) % 60:04.1f} |loss {loss(s)} |Batch took 0.{s % 7 + 31}s"),
+    "an evaluation between all lines": "".join(
+        f"{logs.stamp(epoch * 31)[:19]} - mmengine - INFO - Epoch(train) [{epoch}][100/100]  "
+        f"lr: 1.0e-04  time: 0.25{epoch % 3}0  data_time: 0.0010  loss: {loss(epoch)}\n"
+        f"{logs.stamp(epoch * 31 + 5)[:19]} - mmengine - INFO - Epoch(val) [{epoch}][9/9]  "
+        "accuracy/top1: 81.0\n" for epoch in range(1, 41)),
     "NUL bytes": lines(
         lambda s, e, i: "\0" * 300 * (s % 700 == 0) + f"{at(s)} step {s} loss {loss(s)}"),
 }
@@ -307,6 +312,20 @@ def test_data_time_after_a_save_at_each_epochs_end_is_the_loaders():
                 f"time {SECONDS[step - 1] + data:.3f} data {data:.3f}")
     log = lines(line, every=1, after_epoch=lambda e: f"Checkpoint saved to out/model-{e}.pth\n")
     assert [f["pattern"] for f in only_run(write("a.log", log))["findings"]] == ["boundary"]
+
+
+def test_a_slow_second_epoch_after_a_slower_first_is_still_warm_up():
+    log = epochs(lambda n, _: f"{logs.stamp(n * 0.7 + 17 + 2.4 * (n > 1))} Epoch {n} "
+                              f"loss {loss(n)}, Time: {16.9 if n == 1 else 0.5}s")
+    assert only_run(write("a.log", log))["verdict"] == "steady"
+
+
+def test_a_setting_printed_at_each_start_is_no_counter():
+    log = "".join(
+        f"{logs.stamp(start * 4000)} total_steps: {100000 * (start + 1)} | lr: 0.001\n" + "".join(
+            f"{logs.stamp(start * 4000 + line * 4)} loss {loss(line)}\n" for line in range(1, 1000))
+        for start in range(4))
+    assert only_run(write("a.log", log))["unit"] == "line"
 
 
 def test_an_epoch_of_stated_length_gives_the_step():
