@@ -71,11 +71,16 @@ static bool judge(Series *series, guint i, float high, float low, double ratio) 
     return false;
 }
 
-/* A first line's figure, of one step beside the next line's many, is no pace that the run held. */
+/* A first figure is no pace that the run held, if it is of one step beside the next line's many, or
+ * stands alone below many others. */
 static void smooth_over_first_line(Series *series, const Attempt *attempt) {
-    guint i = attempt->from;
-    if (i + 1 < attempt->to && series->at[i].steps * COARSE_STRIDE <= series->at[i + 1].steps)
-        series->pace[i] = fmaxf(series->pace[i], series->pace[i + 1]);
+    guint count = attempt->to - attempt->from;
+    const Interval *at = series->at + attempt->from;
+    float *pace = series->pace + attempt->from;
+    if (count > 1 && at[0].steps * COARSE_STRIDE <= at[1].steps)
+        pace[0] = fmaxf(pace[0], pace[1]);
+    else if (count >= 2 * FEW_INTERVALS && pace[0] * DIP_RATIO < fminf(pace[1], pace[2]))
+        pace[0] = fminf(pace[1], pace[2]);
 }
 
 static void scan_few(Series *series, const Attempt *attempt) {

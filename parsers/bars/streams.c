@@ -17,12 +17,20 @@ Stream *streams_find(Streams *streams, const Bar *bar) {
     return NULL;
 }
 
+static bool is_echo_of(const Bar *bar, const Bar *other) {
+    return bar->epoch == other->epoch &&
+           bar->seconds / bar->count * ECHO_SPEEDUP < other->seconds / other->count;
+}
+
 static void add_bar(Streams *streams, Stream *stream, Bar *bar) {
-    const Bar *before = stream->latest;
+    Bar *before = stream->latest;
     for (guint i = 0; before && before->restarts == bar->restarts && i < streams->count; i++)
         streams->turns[stream - streams->all][i] += streams->all[i].latest > before;
-    bar->echoes = before && before->epoch == bar->epoch &&
-                  bar->seconds / bar->count * ECHO_SPEEDUP < before->seconds / before->count;
+    if (stream->bars == 1 && is_echo_of(before, bar)) { /* a paste may open with one */
+        before->echoes = true;
+        stream->echoes++;
+    }
+    bar->echoes = before && is_echo_of(bar, before);
     stream->echoes += bar->echoes;
     stream->announced += bar->epoch_lines > (before ? before->epoch_lines : 0);
     stream->losses_within += bar->loss_within;

@@ -20,7 +20,7 @@ typedef struct {
     guint echoes;                      /* and with Bar.echoes */
     double seconds, ticks;
     double seconds_left; /* if the log ends inside its last bar */
-    const Bar *latest;
+    Bar *latest;
 } Stream;
 
 typedef struct {

@@ -85,6 +85,20 @@ static bool has_own_timer(const Trial *trial) {
     return false;
 }
 
+/* A loss changes from line to line; settings that are printed at each start seldom do. */
+static bool keeps_changing(const Stream *stream) {
+    guint rows = MIN(stream->rows->len, (guint)MANY_UNCOUNTED);
+    for (guint c = 0; c < stream->columns->len; c++) {
+        const Column *column = stream->columns->pdata[c];
+        guint changes = 0;
+        for (guint i = 1; column->key != STAMP_KEY && i < rows; i++)
+            changes += fabs(column_value(column, i) - column_value(column, i - 1)) > 0;
+        if (changes * 2 >= rows)
+            return true;
+    }
+    return false;
+}
+
 /* Timestamps alone would make a training log of any server's log, or of a list of results. */
 static double training_evidence(const Evidence *evidence, const Trial *trial, guint all_rows) {
     Lexicon lexicon = evidence->lexicon;
@@ -99,10 +113,11 @@ static double training_evidence(const Evidence *evidence, const Trial *trial, gu
         bool loops = trial->lines >= MANY_UNCOUNTED ||
                      (trial->lines * 2 >= all_rows && (trial->lines >= 3 || trial->per_step)) ||
                      (trial->lines >= 3 && has_own_timer(trial) && trial->belief >= 0.7);
-        bool plain = has_own_timer(trial)
-                         ? stream->learns || trains || trial->per_step || nearby ||
-                               trial->timed_by == FIELD_DATA || stream->columns->len == 1
-                         : lexicon_finds(lexicon, WORD_LOSS, stream_words(stream));
+        bool plain =
+            has_own_timer(trial)
+                ? stream->learns || trains || trial->per_step || nearby ||
+                      trial->timed_by == FIELD_DATA || stream->columns->len == 1
+                : lexicon_finds(lexicon, WORD_LOSS, stream_words(stream)) && keeps_changing(stream);
         return loops && plain ? (stream->learns || trial->per_step ? LEARNS : ONLY_NAMED) : 0;
     }
     bool in_pairs = counters->step && counters->epoch;

@@ -11,6 +11,7 @@ enum {
 
 static const double LEAST_COVER =
     0.3; /* of the clock, by a timer that leaves loading or validation out */
+static const double SLOWEST_PACE = 3e6; /* seconds: a month */
 static const double LOOSE_SUPPORT = 0.3;
 static const double AGREEMENT_ODDS = 30;
 static const double AGAINST_ITS_NAME = 0.04; /* odds that "step time" covers many steps */
@@ -183,6 +184,8 @@ static double support_for(const Jury *jury, const Witness *witness, const Meanin
 static bool is_possible(const Jury *jury, const Witness *witness, const Meaning *meaning) {
     bool is_sampled =
         meaning->field == FIELD_LAST && witness->claim == FIELD_LAST && witness->unit > 0;
+    if (meaning->pace.usual > SLOWEST_PACE)
+        return false;
     return meaning->field == FIELD_CLOCK ||
            meaning->pace.usual <= jury->most_pace * (is_sampled ? witness->behaviour.spacing : 1);
 }

@@ -9,7 +9,8 @@ static const double FAR_AHEAD = 2;         /* more than a validation would add *
 static const double PAUSE = 4;             /* times the usual gap between lines */
 static const double HOLE = 20;             /* strides between two lines */
 static const guint LONGEST_PATCHWORK = 16; /* lines */
-static const double ROUNDING = 0.02;       /* between figures that a log derives from each other */
+static const double LEAST_COPIED_TICKS = 1000; /* coarser times may be equal by rounding */
+static const double ROUNDING = 0.02; /* between figures that a log derives from each other */
 
 typedef struct {
     const Progression *progression;
@@ -110,6 +111,8 @@ void line_plan_apply(const LinePlan *plan, Reading *reading, const Position *pos
         if (reading_has(reading, part))
             reading->number[part].value /= fmin(position->advance, plan->stride);
     }
+    if (plan->data_is_a_copy)
+        reading->present &= ~(FIELD_BIT(FIELD_DATA) | FIELD_BIT(FIELD_DATA_MEAN));
     if (plan->sums_parts)
         sum_parts(reading);
     if (plan->data_is_apart && reading_has(reading, FIELD_DATA) &&
@@ -181,6 +184,19 @@ static void choose_stand_in(LinePlan *plan, const Head *head) {
         return;
     }
     plan->timer = plan->countdown.of_single_steps ? FIELD_LAST : FIELD_WINDOW;
+}
+
+static bool data_is_a_copy(const Head *head, Field timer) {
+    if (timer == NO_FIELD || timer == FIELD_DATA)
+        return false;
+    Mean same = {0};
+    for (guint i = 0; i < head->count; i++) {
+        const Reading *at = &head->at[i];
+        double data = reading_get(at, FIELD_DATA);
+        if (data > LEAST_COPIED_TICKS * head->plan->quantum[FIELD_DATA])
+            mean_add(&same, data == reading_get(at, timer), 1);
+    }
+    return mean_of(same) > 0.5;
 }
 
 static void study_data(LinePlan *plan, const Head *head) {
@@ -278,6 +294,7 @@ bool line_plan_make(LinePlan *plan, const Progression *progression, Reading *rea
     else if (is_patched_together(plan, progression))
         plan->has_clock = false;
     study_data(plan, &head);
+    plan->data_is_a_copy = data_is_a_copy(&head, plan->timer);
     for (guint i = 0; i < head.count; i++)
         line_plan_apply(plan, &readings[i], &progression->at[i]);
     study_quanta(plan, &head);

@@ -6,12 +6,13 @@
 #define NO_FIELD FIELD_COUNT
 
 typedef struct {
-    double stride;      /* the usual steps from one timed line to the next */
-    Field time_means;   /* what FIELD_TIME turned out to be */
-    double time_scale;  /* 0.001 where the other clocks show it to be milliseconds */
-    Basis stand_in;     /* what serves for a timer that the log lacks; else BASIS_COUNT */
-    bool sums_parts;    /* the timer is the sum of the sub-timers */
-    bool data_is_apart; /* the timer leaves the data time out */
+    double stride;       /* the usual steps from one timed line to the next */
+    Field time_means;    /* what FIELD_TIME turned out to be */
+    double time_scale;   /* 0.001 where the other clocks show it to be milliseconds */
+    Basis stand_in;      /* what serves for a timer that the log lacks; else BASIS_COUNT */
+    bool sums_parts;     /* the timer is the sum of the sub-timers */
+    bool data_is_a_copy; /* of the timer, to the last digit */
+    bool data_is_apart;  /* the timer leaves the data time out */
     bool
         parts_span_lines; /* data time and sub-timers are for all the steps since the line before */
     Countdown countdown;  /* where an ETA stands in */

@@ -5,7 +5,8 @@
 #include "parsers/text/clock.h"
 
 enum {
-    LONGEST_GAP = 7 * SECONDS_PER_DAY /* a longer one is a job resumed, or a clock that was set */
+    LONGEST_GAP = 7 * SECONDS_PER_DAY, /* a longer one is a job resumed, or a clock that was set */
+    LONGEST_LEAP = 2 /* epochs, where each has a line: further, and a checkpoint was loaded */
 };
 
 /* Some steps and the time that they took. `seconds` is NAN if the reading does not tell. */
@@ -158,7 +159,9 @@ static bool is_daylight_saving(double clock, double gap, double expected) {
 static Lap by_timestamps(const Stopwatch *watch, const Reading *reading, Position position) {
     const GArray *intervals = watch->timeline->steps;
     double gap = reading_get(reading, FIELD_CLOCK) - value_before(watch, FIELD_CLOCK);
-    if (position.flags & STARTS_ATTEMPT || !(gap >= 0 && gap < LONGEST_GAP))
+    bool resumes = watch->timeline->unit == UNIT_EPOCH && watch->plan->stride == 1 &&
+                   position.advance > LONGEST_LEAP;
+    if (position.flags & STARTS_ATTEMPT || resumes || !(gap >= 0 && gap < LONGEST_GAP))
         return (Lap){.seconds = NAN, .data_seconds = NAN};
     double pace = 0;
     if (intervals->len > 0) {

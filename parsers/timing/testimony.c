@@ -13,6 +13,7 @@ enum {
 static const double LEAST_FALL = 0.01; /* of a countdown's size, over half of the log */
 static const double PLAIN_FALL = 0.5;  /* if it often rises, or starts over with each epoch */
 static const double JITTER_SHARE = 0.3;
+static const double ONE_JUMP = 0.8;     /* of the whole rise */
 static const double STRAY_SHARE = 0.05; /* of a clock's moves may go back: restarts, ranks */
 
 /* Goes from one number to the next, adding up the steps of the lines between. */
@@ -106,7 +107,10 @@ static double growth_of(const Moves *moves) {
     if (moves->falls > STRAY_SHARE * moves->pairs ||
         moves->rises < 2 * STRAY_SHARE * moves->pairs || moves->rises < 2)
         return 0;
-    return fmax(mean_of(moves->slope), quantile_of(moves->slopes, 0.5)) *
+    /* The mean serves a coarse clock, but not a timer whose first value was small. */
+    double mean = mean_of(moves->slope);
+    bool is_one_jump = quantile_of(moves->slopes, 1) > ONE_JUMP * mean * moves->pairs;
+    return fmax(is_one_jump ? 0 : mean, quantile_of(moves->slopes, 0.5)) *
            quantile_of(moves->places, 0.5) / quantile_of(moves->values, 0.5);
 }
 

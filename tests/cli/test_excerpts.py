@@ -64,10 +64,37 @@ def test_a_setting_is_no_heading_for_the_lines_below():
     assert (found["step_seconds"], found["epoch_seconds"]) == (None, pytest.approx(47))
 
 
+def test_one_odd_first_epoch_starts_no_climb():
+    found = read(f"Epoch {n} loss 0.{n} time {210 if n == 1 else 480 + n % 3}.5s"
+                 for n in range(1, 20))
+    assert not serious(found)
+
+
+def test_a_timer_with_a_small_first_value_is_no_running_clock():
+    found = read(f"{logs.stamp(n * 67)[:19]} step {n * 100}/2629 loss 0.{n} "
+                 f"time {min(1.09 + n / 100, 1.12) if n else 0.02:.2f}min" for n in range(27))
+    assert (found["reading"], serious(found)) == ("confirmed", [])
+
+
+def test_a_leap_to_a_later_epoch_is_not_timed():
+    found = read(f"{logs.stamp(n * 1900 + 70000 * (n > 12))} Training epoch: {n}"
+                 for n in [*range(1, 13), *range(17, 22)])
+    assert not serious(found)
+
+
+def test_a_paste_may_open_with_the_test_bar_of_the_same_length():
+    found = read(logs.tqdm_log(logs.times(157, [0.03, 0.085][n % 2], seed=n), "new") + "\n"
+                 f"Epoch {n // 2} loss: 5.9" for n in range(8))
+    assert (found["step_seconds"], serious(found)) == (pytest.approx(0.085, rel=0.05), [])
+
+
 @pytest.mark.parametrize("text", [
     "".join(f"Epoch:[1/1]({step}/39695), loss: 2.{step % 7}, epoch_time: 33.0min\n"
             for step in range(26110, 26500, 10)),
     "node:2569933:2569933 [1] NCCL INFO Bootstrap : Using eno1:192.0.2.1<0>\n" * 2,
-], ids=["an estimate named for the epoch", "a network card"])
-def test_what_times_nothing_is_refused(text):
-    assert "no step times" in run(write("a.log", text), status=2).stderr
+    "".join(f"[{n}/900] loss 0.{n} 46226.0+4797401{n * 37 % 90 + 10}.6s\n" for n in range(1, 10)),
+    "".join(f"{logs.stamp(n * n * 900)} config: loss_weight 0.5, lr 0.001\n" for n in range(30)),
+    logs.tqdm_log(logs.times(400, 0.01), "new", "Preloading the dataset: "),
+], ids=["an estimate", "a network card", "years a step", "settings", "preloading"])
+def test_what_times_no_training_is_refused(text):
+    assert "a.log: no" in run(write("a.log", text), status=2).stderr

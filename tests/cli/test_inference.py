@@ -231,6 +231,8 @@ STEPS = {
         f"lr: 1.0e-04  time: 0.25{epoch % 3}0  data_time: 0.0010  loss: {loss(epoch)}\n"
         f"{logs.stamp(epoch * 31 + 5)[:19]} - mmengine - INFO - Epoch(val) [{epoch}][9/9]  "
         "accuracy/top1: 81.0\n" for epoch in range(1, 41)),
+    "a data time that copies the step's": lines(
+        lambda s, e, i: f"it {s} loss {loss(s)} dt: {since(s, 1):.5f} dt_data: {since(s, 1):.5f}"),
     "NUL bytes": lines(
         lambda s, e, i: "\0" * 300 * (s % 700 == 0) + f"{at(s)} step {s} loss {loss(s)}"),
 }
