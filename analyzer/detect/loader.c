@@ -109,10 +109,16 @@ static bool is_epoch_length(const Series *series, guint within, int steps) {
                steps;
 }
 
+/* Uncounted lines may be steps, but those that alternate are as likely a training and its test. */
+static bool counts_batches(Unit unit, int period) {
+    return unit == UNIT_STEP || (unit == UNIT_LINE && period > 2);
+}
+
 bool loader_fits(const Series *series, Pattern *periodic) {
     Figures *figures = &periodic->figures;
     int period = (int)figures->period_steps;
-    figures->plausible_workers = (loader_could_have(period) || figures->aliases) &&
+    figures->plausible_workers = counts_batches(series->timeline->unit, period) &&
+                                 (loader_could_have(period) || figures->aliases) &&
                                  !is_epoch_length(series, periodic->focus, period);
     if (figures->announced)
         return false;

@@ -122,6 +122,15 @@ def test_a_bar_announces_a_save():
     assert period_and_cause(log) == (40, "checkpoint")
 
 
+@pytest.mark.parametrize("period, line", [(4, "epoch {n} loss 0.5 time {took:.3f}s\n"),
+                                          (2, "loss 0.{n} tokens per sec: {rate:.1f}\n")])
+def test_a_period_that_is_not_in_steps_is_no_worker_count(period, line):
+    log = "".join(line.format(n=n, took=took, rate=400 / took)
+                  for n, took in enumerate(every(period, 0.4, 80), 1))
+    finding = only_fault(write("a.log", log))
+    assert (finding["period_steps"], finding["cause"]) == (period, "unknown")
+
+
 def test_known_epochs_are_no_candidate():
     assert "epoch of 50" not in prose(write("a.log", logs.stamped_log(every(50, 3), epoch=200)))
     assert "epoch of 50" in prose(write("b.log", logs.timer_log(every(50, 3))))
