@@ -5,6 +5,8 @@
 
 #define NO_FIELD FIELD_COUNT
 
+static const double FINE_TICKS = 5; /* timestamps serve where this many pass between lines */
+
 typedef struct {
     double stride;       /* the usual steps from one timed line to the next */
     Field time_means;    /* what FIELD_TIME turned out to be */
