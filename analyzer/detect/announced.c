@@ -118,8 +118,7 @@ static void attach_to_nearest_spike(Series *series, uint8_t heard) {
 static void leave_to_the_loader(Series *series) {
     for (guint s = 0; s < series->spikes->len; s++) {
         const Spike *spike = series_spike(series, s);
-        if (series_opens_epoch(series, spike->index) &&
-            series->at[spike->index].data_seconds >= MOSTLY_DATA * spike->excess)
+        if (series_opens_epoch(series, spike->index) && spike_is_mostly_data(series, spike))
             series->heard[spike->index] = 0;
     }
 }

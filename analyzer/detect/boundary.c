@@ -44,7 +44,7 @@ static bool is_a_line_late(const Series *series, guint s) {
     guint i = spike->index;
     return i > 0 && series->at[i].steps > 1 && series_opens_epoch(series, i - 1) &&
            !(s > 0 && series_spike(series, s - 1)->index == i - 1) &&
-           series->at[i].data_seconds >= MOSTLY_DATA * spike->excess;
+           spike_is_mostly_data(series, spike);
 }
 
 static Pattern *describe(const SpikeSet *starts, double usual) {

@@ -61,8 +61,7 @@ static SpikeSet data_spikes(const Series *series, const Ledger *ledger) {
     SpikeSet waits = spike_set_empty(series);
     for (guint s = 0; s < series->spikes->len; s++) {
         const Spike *spike = series_spike(series, s);
-        if (ledger_is_untouched(ledger, spike) &&
-            series->at[spike->index].data_seconds >= MOSTLY_DATA * spike->excess)
+        if (ledger_is_untouched(ledger, spike) && spike_is_mostly_data(series, spike))
             spike_set_add(&waits, spike);
     }
     return waits;

@@ -14,6 +14,10 @@ static const double GLARING_RATIO = 5;     /* times the pace: beyond what noise 
 static const double OVERLONG = 5;          /* times the usual spike: it holds something else too */
 static const double MOSTLY_DATA = 0.5;     /* of a spike: the log itself blames the loader */
 
+static inline bool spike_is_mostly_data(const Series *series, const Spike *spike) {
+    return series->at[spike->index].data_seconds >= MOSTLY_DATA * spike->excess;
+}
+
 typedef struct {
     const Series *series;
     GArray *members; /* of guint: indexes into the series' spikes, in order */

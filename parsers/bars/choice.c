@@ -190,18 +190,20 @@ const Bar *bar_choice_settle(BarLog *log, bool by_user) {
     return first ? first : first_with_purpose(log, BAR_EPOCHS);
 }
 
-void bar_choice_heed_lines(BarLog *log, const Timeline *by_lines) {
+/* A paste lacks the lines of the ticks before its first frame, so those do not count. */
+static double training_ticks(const BarLog *log) {
     double ticks = 0;
-    for (guint i = 0; i < log->bars->len; i++) {
-        const Bar *bar = bar_at(log, i);
-        /* A paste lacks the lines of the ticks before its first frame. */
-        bool opens_paste = i == 0 && bar->end_interval - bar->first_interval > 1;
-        int32_t unseen =
-            opens_paste ? g_array_index(log->intervals, Interval, bar->first_interval).steps - 1
-                        : 0;
-        ticks += bar->purpose == BAR_TRAINING ? bar->count - unseen : 0;
-    }
-    if (by_lines->unit != UNIT_STEP || by_lines->steps->len < LEAST_LINES_A_BAR * ticks)
+    for (guint i = 0; i < log->bars->len; i++)
+        ticks += bar_at(log, i)->purpose == BAR_TRAINING ? bar_at(log, i)->count : 0;
+    const Bar *first = bar_at(log, 0);
+    if (first->purpose == BAR_TRAINING && first->end_interval - first->first_interval > 1)
+        ticks -= g_array_index(log->intervals, Interval, first->first_interval).steps - 1;
+    return ticks;
+}
+
+void bar_choice_heed_lines(BarLog *log, const Timeline *by_lines) {
+    if (by_lines->unit != UNIT_STEP ||
+        by_lines->steps->len < LEAST_LINES_A_BAR * training_ticks(log))
         return;
     for (guint i = 0; i < log->bars->len; i++) {
         if (bar_at(log, i)->purpose == BAR_TRAINING)

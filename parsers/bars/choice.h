@@ -7,7 +7,8 @@
  * With `by_user`, the training bars are those that --bar chose. */
 const Bar *bar_choice_settle(BarLog *log, bool by_user);
 
-/* Training bars with several of the log's timed lines to each tick count epochs. */
+/* Training bars with several of the log's timed lines to each tick count epochs. The log must
+ * have a bar. */
 void bar_choice_heed_lines(BarLog *log, const Timeline *by_lines);
 
 /* Whether those bars time the training better than the log's lines do: the finer wins, if it

@@ -7,34 +7,6 @@ static int mark_by_record(gconstpointer left, gconstpointer right) {
     return (a->record > b->record) - (a->record < b->record);
 }
 
-/* Keras times an epoch with its validation, and that is the figure that its users know. */
-static void note_epoch_total(const BarLog *log, Timeline *timeline) {
-    g_autoptr(GArray) totals = values_new();
-    guint bars = 0;
-    for (guint i = 0; i < log->bars->len; i++) {
-        const Bar *bar = bar_at(log, i);
-        bars += bar->purpose == BAR_TRAINING;
-        if (bar->purpose == BAR_TRAINING && bar->validation_seconds > 0)
-            values_add(totals, bar->seconds + bar->validation_seconds);
-    }
-    if (totals->len * 2 > bars)
-        timeline->epoch_total = quantile_of(totals, 0.5);
-}
-
-/* Where the steps name no epoch, a bar of epochs around them still times those. */
-static void note_epoch_by_bar(const BarLog *log, Timeline *timeline) {
-    Mean epoch = {0};
-    for (guint i = 0; i < log->bars->len; i++) {
-        const Bar *bar = bar_at(log, i);
-        if (bar->purpose == BAR_EPOCHS && bar->count > 0)
-            mean_add(&epoch, bar->seconds / bar->count, bar->count);
-    }
-    double line = intervals_total_seconds(timeline->steps) / timeline->steps->len;
-    if (mean_of(epoch) > line && timeline->epoch_total == 0 &&
-        isnan(timeline_epoch_seconds(timeline)))
-        timeline->epoch_total = mean_of(epoch);
-}
-
 void bars_add_evaluations(const BarLog *log, Timeline *timeline) {
     const Interval *steps = (const Interval *)timeline->steps->data;
     guint next = 0;
@@ -66,6 +38,4 @@ void bars_add_evaluations(const BarLog *log, Timeline *timeline) {
             g_array_append_val(timeline->marks, mark);
     }
     g_array_sort(timeline->marks, mark_by_record);
-    note_epoch_total(log, timeline);
-    note_epoch_by_bar(log, timeline);
 }

@@ -86,6 +86,10 @@ static bool ends_in_colon(Span cell) {
     return cell.length > 1 && span_end(cell)[-1] == ':' && is_letter(span_end(cell)[-2]);
 }
 
+static bool labels_a_later_cell(const Span *cells, size_t count) {
+    return share_that(ends_in_colon, cells + 1, count - 1) > 0;
+}
+
 /* A line that names its own numbers is no row, whatever it can be split at. */
 static bool is_a_row(char separator, const Span *cells, size_t count) {
     if (count < LEAST_COLUMNS)
@@ -97,7 +101,7 @@ static bool is_a_row(char separator, const Span *cells, size_t count) {
         filled += cells[c].length > 0;
     bool names_one_figure = separator == '|' && filled == 2 && share < 1; /* "| fps | 2581 |" */
     bool names_its_own = separator == ' '
-                             ? share_that(ends_in_colon, cells + 1, count - 1) > 0
+                             ? labels_a_later_cell(cells, count)
                              : share_that(holds_a_label, cells, count) >= MOST_LABELLED;
     return share >= least_share && !names_one_figure && !names_its_own;
 }
@@ -111,7 +115,7 @@ static Heading *try_line(Span line, Span row) {
         named = *separator == ' ' && named > count ? join_close_words(names, named) : named;
         if (named != count || !is_a_row(*separator, cells, count) ||
             !(share_that(is_figure, names, count) <= 0.25) ||
-            (*separator == ' ' && share_that(ends_in_colon, names + 1, count - 1) > 0) ||
+            (*separator == ' ' && labels_a_later_cell(names, count)) ||
             span_letters_hash(line) == span_letters_hash((Span){"", 0}))
             continue;
         Heading *heading = g_new(Heading, 1);

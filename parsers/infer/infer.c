@@ -167,30 +167,24 @@ static bool may_mark_progress(const Evidence *evidence, const Stream *stream, Co
 }
 
 /* An unnamed counter that ticks once in each epoch of another counts those epochs. */
-static void demote_epochs_in_disguise(GArray *candidates) {
-    Candidate *all = (Candidate *)candidates->data;
-    for (guint c = 0; c < candidates->len; c++) {
-        const Trial *trial = &all[c].trial;
-        bool is_bare =
-            trial->counters.unit == UNIT_STEP && !trial->counters.named && !trial->counters.epoch;
-        for (guint other = 0; is_bare && other < candidates->len; other++) {
-            if (all[other].score > 0 && all[other].trial.whole_epochs &&
-                ABS((int)all[other].trial.epochs - (int)trial->lines) <= 1)
-                all[c].score = fmin(all[c].score, all[other].score / 2);
-        }
-    }
+static bool counts_epochs_of(const Trial *trial, const Candidate *other) {
+    const Counters *counters = &trial->counters;
+    return counters->unit == UNIT_STEP && !counters->named && !counters->epoch &&
+           other->score > 0 && other->trial.whole_epochs &&
+           ABS((int)other->trial.epochs - (int)trial->lines) <= 1;
 }
 
-/* A handful of step counts beside hundreds of training lines are settings, printed at each start.
- */
-static void demote_handfuls(GArray *candidates) {
+/* A few step counts beside hundreds of training lines are settings, printed at each start. */
+static bool is_a_handful_beside(const Trial *trial, const Candidate *other) {
+    return trial->counters.unit == UNIT_STEP && trial->intervals < MANY_LINES &&
+           other->training >= LEARNS && other->trial.intervals > OUTNUMBERING * trial->intervals;
+}
+
+static void demote(GArray *candidates, bool (*yields_to)(const Trial *, const Candidate *)) {
     Candidate *all = (Candidate *)candidates->data;
     for (guint c = 0; c < candidates->len; c++) {
-        const Trial *trial = &all[c].trial;
-        bool is_a_handful = trial->counters.unit == UNIT_STEP && trial->intervals < MANY_LINES;
-        for (guint other = 0; is_a_handful && other < candidates->len; other++) {
-            if (all[other].training >= LEARNS &&
-                all[other].trial.intervals > OUTNUMBERING * trial->intervals)
+        for (guint other = 0; other < candidates->len; other++) {
+            if (yields_to(&all[c].trial, &all[other]))
                 all[c].score = fmin(all[c].score, all[other].score / 2);
         }
     }
@@ -220,8 +214,8 @@ static GArray *try_streams(const Evidence *evidence, guint all_rows) {
             g_array_append_val(candidates, candidate);
         }
     }
-    demote_epochs_in_disguise(candidates);
-    demote_handfuls(candidates);
+    demote(candidates, counts_epochs_of);
+    demote(candidates, is_a_handful_beside);
     g_array_sort(candidates, best_first);
     return candidates;
 }

@@ -83,12 +83,13 @@ static void count_in_epochs(Timeline *timeline) {
 
 /* A bar of epochs that starts over, with no sign of a restart, looks like epochs of steps. */
 static bool epochs_are_runs(const Timeline *timeline, const Remarks *remarks) {
+    if (timeline->unit != UNIT_STEP || remarks->epochs_named == 0)
+        return false;
     const Interval *all = intervals_of(timeline);
     guint turns = 0;
     for (guint i = 1; i < timeline->steps->len; i++)
         turns += all[i].epoch != all[i - 1].epoch;
-    return timeline->unit == UNIT_STEP && turns > 0 &&
-           timeline->steps->len > MOST_PHASES * (turns + 1) &&
+    return turns > 0 && timeline->steps->len > MOST_PHASES * (turns + 1) &&
            each_names_an_epoch(count_steps(timeline), remarks);
 }
 

@@ -3,6 +3,7 @@
 
 #include "parsers/bars/bar_reader.h"
 #include "parsers/bars/choice.h"
+#include "parsers/bars/epoch_total.h"
 #include "parsers/bars/evaluations.h"
 #include "parsers/bars/numbering.h"
 #include "parsers/base/error.h"
@@ -152,8 +153,10 @@ bool pass_finish(Pass *pass) {
     g_array_unref(timeline->marks);
     timeline->marks = g_array_ref(pass->marks);
     epochs_settle(timeline, &pass->remarks, pass->options->steps_per_epoch);
-    if (log)
+    if (log) {
         bars_add_evaluations(log, timeline);
+        bars_note_epoch_total(log, timeline);
+    }
     source->timeline = g_steal_pointer(&timeline);
     source->records_used += pass->bar_records + leg.records;
     source_name_format(source, leg.format->name, leg.assumed);

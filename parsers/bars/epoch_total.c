@@ -1,0 +1,36 @@
+/* Asks Keras's closing frames first, and then a bar of epochs. */
+#include "parsers/bars/epoch_total.h"
+
+/* Keras times an epoch with its validation, and that is the figure that its users know. */
+static void note_by_closing_frames(const BarLog *log, Timeline *timeline) {
+    g_autoptr(GArray) totals = values_new();
+    guint bars = 0;
+    for (guint i = 0; i < log->bars->len; i++) {
+        const Bar *bar = bar_at(log, i);
+        bars += bar->purpose == BAR_TRAINING;
+        if (bar->purpose == BAR_TRAINING && bar->validation_seconds > 0)
+            values_add(totals, bar->seconds + bar->validation_seconds);
+    }
+    if (totals->len * 2 > bars)
+        timeline->epoch_total = quantile_of(totals, 0.5);
+}
+
+/* Where the steps name no epoch, a bar of epochs around them still times those. */
+static void note_by_bar_of_epochs(const BarLog *log, Timeline *timeline) {
+    Mean epoch = {0};
+    for (guint i = 0; i < log->bars->len; i++) {
+        const Bar *bar = bar_at(log, i);
+        if (bar->purpose == BAR_EPOCHS && bar->count > 0)
+            mean_add(&epoch, bar->seconds / bar->count, bar->count);
+    }
+    if (epoch.weight == 0 || timeline->epoch_total > 0)
+        return;
+    double line = intervals_total_seconds(timeline->steps) / timeline->steps->len;
+    if (mean_of(epoch) > line && isnan(timeline_epoch_seconds(timeline)))
+        timeline->epoch_total = mean_of(epoch);
+}
+
+void bars_note_epoch_total(const BarLog *log, Timeline *timeline) {
+    note_by_closing_frames(log, timeline);
+    note_by_bar_of_epochs(log, timeline);
+}
