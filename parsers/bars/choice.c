@@ -241,6 +241,8 @@ bool bar_choice_beats_lines(const BarLog *log, const Bar *first, const Timeline 
     bool by_epoch = by_lines->unit == UNIT_EPOCH;
     if (first->purpose == BAR_EPOCHS)
         return by_epoch && first->end_interval - first->first_interval > lines->len;
+    if (by_lines->basis == BASIS_THROUGHPUT) /* it has no seconds to set against the bar's */
+        return !first->bare || !lines_stand_apart(log, lines);
     double share = seconds_with_purpose(log, BAR_TRAINING) / intervals_total_seconds(lines);
     /* A bar that says nothing, and runs while the training lines are silent, does other work. */
     bool stands_apart = first->bare && lines_stand_apart(log, lines);

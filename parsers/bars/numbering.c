@@ -6,9 +6,14 @@
 #include "parsers/model/values.h"
 
 enum {
-    LEAST_BATCH_SIZE = 4, /* counts that are all multiples of this much count samples */
-    RESUME_SPEEDUP = 50,  /* a resumed Trainer skips through its first steps this much faster */
+    LEAST_BATCH_SIZE = 4,   /* counts that are all multiples of this much count samples */
+    RESUME_SPEEDUP = 50,    /* a resumed Trainer skips through its first steps this much faster */
+    USUAL_BATCH_FACTOR = 8, /* of a batch size */
+    ROUND_FACTOR = 5,       /* of the steps between redraws, where a program sets them */
+    LEAST_UPDATES = 20,
 };
+
+static const double SLOWEST_REDRAW = 0.15; /* seconds */
 
 /* Seconds. Keras's own loop takes longer, so an old version's faster "step" is a sample. */
 static const double FASTEST_KERAS_STEP = 2e-4;
@@ -167,13 +172,20 @@ static Training sum_up(const BarLog *log, const Bar *first) {
     return training;
 }
 
+/* tqdm draws ten times a second, so it would not wait this long for so many fast steps. */
+static bool updates_by_batch(const Training *training) {
+    return training->divisor % USUAL_BATCH_FACTOR == 0 && training->divisor % ROUND_FACTOR != 0 &&
+           training->divisor * mean_of(training->pace) > SLOWEST_REDRAW &&
+           training->longest->end_interval - training->longest->first_interval >= LEAST_UPDATES;
+}
+
 /* Sets the timeline's unit, and returns how many of the bar's ticks make one. */
 static int32_t settle_unit(const Training *training, const GArray *facts, Timeline *timeline) {
     const Bar *bar = training->longest;
     bool keras = bar->format->shows_mean;
     bool strides =
         training->divisor >= LEAST_BATCH_SIZE && training->divisor <= bar->total / LEAST_BATCH_SIZE;
-    bool samples = training->shows_samples ||
+    bool samples = training->shows_samples || (strides && updates_by_batch(training)) ||
                    (keras && (strides || bar->total == facts_integer(facts, "training_samples") ||
                               mean_of(training->pace) < FASTEST_KERAS_STEP));
     int32_t batch_size = !samples  ? 0

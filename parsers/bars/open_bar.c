@@ -216,14 +216,27 @@ static void divide_closing_time(Bar *bar, Frame closing, GArray *intervals) {
     }
 }
 
+/* Old Keras takes 62.5 steps an epoch, shows 62 and runs 63. The ETA falls to zero at the 62.5. */
+static float fraction_of_total(const BarFrames *bar) {
+    if (bar->frames->len == 0)
+        return 0;
+    const Frame *middle = frame_at(bar, bar->frames->len / 2);
+    const Frame *last = frame_at(bar, bar->frames->len - 1);
+    float pace = (middle->eta - last->eta) / (float)(last->count - middle->count);
+    return fminf(fmaxf(last->eta / pace - (float)(bar->total - last->count), 0), 1);
+}
+
 void open_bar_finish(OpenBar *open, Lexicon lexicon, double misfit[SMOOTHING_COUNT],
                      GArray *intervals) {
     Bar *bar = &open->bar;
     bar->count = open->latest.count;
     bar->last_record = open->latest.record;
-    if (open->timing.rounded_counts || open->counts <= SETTLED_COUNTS)
+    if (open->timing.rounded_counts || open->counts <= SETTLED_COUNTS ||
+        lexicon_finds(lexicon, WORD_STEP_BAR, label_span(&open->figures)))
         bar->divisor = 0;
     read_labels(open, lexicon);
+    if (open->timing.running_mean && bar->count == bar->total + 1)
+        open->timing.fraction = fraction_of_total(&open->timing);
     bar->first_interval = intervals->len;
     if (open->timing.frames->len > 0)
         bar->basis = bar_time_steps(&open->timing, misfit, intervals);

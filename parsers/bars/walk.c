@@ -32,7 +32,7 @@ static Range clock_range(const BarFrames *bar, const Frame *frame) {
 /* The time so far, if the displayed pace, and so the ETA, is the mean so far. */
 static Range mean_range(const Walk *walk, const Frame *frame) {
     Range pace = {frame->pace - frame->pace_quantum / 2, frame->pace + frame->pace_quantum / 2};
-    double remaining = (double)walk->bar->total - frame->count;
+    double remaining = (double)walk->bar->total + walk->bar->fraction - frame->count;
     if (remaining > 0 && !isnan(frame->eta)) {
         Range by_eta = {fmax(frame->eta - 0.5, 0) / remaining, (frame->eta + 1) / remaining};
         pace = isnan(frame->pace) ? by_eta : narrow(pace, by_eta);

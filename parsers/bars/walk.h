@@ -28,6 +28,7 @@ typedef struct {
     int32_t total;         /* 0 if the bar shows none */
     float elapsed_quantum; /* while under a minute; one second after that */
     bool closed;           /* the last frame is the closing one, which shows the overall mean */
+    float fraction;        /* of a step, that the total leaves out and the ETA counts */
     bool rounded_counts;   /* "1.23k" */
     bool running_mean;     /* the format says that the pace is the mean so far */
 } BarFrames;

@@ -16,6 +16,7 @@
     X(EPOCH_TAG, "epoch-tag")                                                                      \
     X(OF_STEP_TAG, "of-step-tag")                                                                  \
     X(CLOCK_TAG, "clock-tag")                                                                      \
+    X(STEP_BAR, "step-bar")                                                                        \
     X(ROUND_BAR, "round-bar")                                                                      \
     X(TRAINING, "training")                                                                        \
     X(LEARNING, "learning")                                                                        \

@@ -45,6 +45,8 @@ uint64_t wording_of(Span line) {
                 at++; /* with its unit, which may change with its size */
             /* A line that was printed onto a progress bar is not of the kind that it is alone. */
             hash += end - at > 1 && at[0] == '%' && at[1] == '|';
+            /* Nor is a validation's "Epoch: [1/79]" of a kind with "Epoch: [3][1/704]". */
+            hash += labels == 0 && words > 0 && at < end && *at == '/';
             labels += words > 0;
             numbers++;
             words = 0;

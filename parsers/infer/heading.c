@@ -48,7 +48,7 @@ static size_t join_close_words(Span *cells, size_t count) {
     size_t kept = 0;
     for (size_t c = 0; c < count; c++) {
         if (kept > 0 && cells[c].start == span_end(cells[kept - 1]) + 1 &&
-            cells[c].start[-1] == ' ')
+            cells[c].start[-1] == ' ' && !strchr("]-|:", cells[c].start[-2]))
             cells[kept - 1] = span_between(cells[kept - 1].start, span_end(cells[c]));
         else
             cells[kept++] = cells[c];

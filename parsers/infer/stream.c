@@ -90,7 +90,7 @@ static bool sign(Lexicon lexicon, const Census *census, const Kind *kind, Signat
         if (label && lexicon_finds(lexicon, WORD_STEP, span_of(label)))
             signature->counters += cells.at[c].key;
         else if (label && lexicon_finds(lexicon, WORD_EPOCH, span_of(label)))
-            epochs += cells.at[c].key;
+            epochs += cells.at[c].key + (c + 1 < cells.count && cells.at[c + 1].joint == '/');
     }
     signature->counters += signature->counters <= 1 ? epochs : 0;
     return cells.count > 0 || signature->stamped;

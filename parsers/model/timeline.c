@@ -38,8 +38,11 @@ void timeline_free(Timeline *timeline) {
     }
 }
 
+/* One that spans an epoch's end holds other work too, which would blur the steps joined to it. */
 static bool too_coarse(const Interval *interval) {
-    return interval->seconds < LEAST_TICKS * interval->resolution &&
+    bool spans_epochs = (interval->flags & (STARTS_EPOCH | OWN_CLOCK)) == STARTS_EPOCH &&
+                        interval->seconds > interval->resolution;
+    return interval->seconds < LEAST_TICKS * interval->resolution && !spans_epochs &&
            !(interval->flags & STEPS_UNSURE);
 }
 

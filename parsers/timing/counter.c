@@ -26,7 +26,9 @@ static Move classify(const Counter *counter, const Count *count) {
     const CounterPlan *plan = &counter->plan;
     const Count *last = &counter->last;
     double advance = count->step - last->step;
-    if (count->restarts != last->restarts || count->epoch < last->epoch ||
+    bool restarts = count->restarts != last->restarts &&
+                    !(plan->false_starts && counter_moves_on(plan, last, count));
+    if (restarts || count->epoch < last->epoch ||
         fabs(count->total - last->total) > RESIZED * count->total)
         return MOVE_RESTART;
     bool is_too_rough =

@@ -19,12 +19,18 @@ typedef struct {
     bool has_epochs;
     bool resets;         /* it starts over with each epoch */
     bool runs_on;        /* it has been seen not to */
+    bool false_starts;   /* what looks like a start of the job comes with most lines */
     bool evenly_spaced;  /* so a rounded value can be made exact */
     double stride;       /* the usual steps from one line to the next */
     double peak, trough; /* where it usually starts over, and from where */
     double epoch_length; /* in steps, where the log gives it to a tenth; else 0 */
     double side_total;   /* of a shorter sweep that alternates with the training, or NAN */
 } CounterPlan;
+
+/* To a later epoch or, in a log without any, a later step. */
+static inline bool counter_moves_on(const CounterPlan *plan, const Count *from, const Count *to) {
+    return plan->has_epochs ? to->epoch > from->epoch : to->step > from->step;
+}
 
 /* `may_reset` is false where the counter itself counts epochs. */
 CounterPlan counter_study(const Count *all, guint all_count, bool may_reset);

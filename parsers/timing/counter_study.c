@@ -6,6 +6,7 @@ enum {
     LEAST_ALTERNATIONS = 4, /* fewer changes of the total are restarts with other settings */
     LEAST_TURNS_TO_RUN_ON =
         3, /* a paste may show fewer epochs' ends with its counter rising by chance */
+    LEAST_FALSE_STARTS = 3,  /* a job may well be resumed once or twice */
     LEAST_OFFSET_STRIDE = 5, /* 19, 39, 59 count from 0; 1, 3, 5 need not */
 };
 
@@ -100,6 +101,14 @@ static void study_epochs(CounterPlan *plan, const Count *counts, guint count) {
                                                                             : 0;
 }
 
+static bool has_false_starts(const CounterPlan *plan, const Count *counts, guint count) {
+    guint starts = 0;
+    for (guint i = 1; i < count; i++)
+        starts += counts[i].restarts != counts[i - 1].restarts &&
+                  counter_moves_on(plan, &counts[i - 1], &counts[i]);
+    return starts >= LEAST_FALSE_STARTS && starts * 2 >= count;
+}
+
 CounterPlan counter_study(const Count *all, guint all_count, bool may_reset) {
     CounterPlan plan = {
         .stride = 1, .peak = NAN, .side_total = all_count > 0 ? side_total(all, all_count) : NAN};
@@ -113,6 +122,7 @@ CounterPlan counter_study(const Count *all, guint all_count, bool may_reset) {
     plan.has_counter = count * 2 > all_count || (count > 0 && !isnan(plan.side_total));
     if (!plan.has_counter) {
         plan.has_epochs |= all_count > 0 && !isnan(all[all_count - 1].epoch);
+        plan.false_starts = has_false_starts(&plan, all, all_count);
         return plan;
     }
     plan.stride = usual_stride(counts, count);
@@ -125,5 +135,6 @@ CounterPlan counter_study(const Count *all, guint all_count, bool may_reset) {
     plan.zero_based |= plan.stride >= LEAST_OFFSET_STRIDE && one_short == count;
     if (may_reset)
         study_epochs(&plan, counts, count);
+    plan.false_starts = has_false_starts(&plan, counts, count);
     return plan;
 }

@@ -290,3 +290,38 @@ def test_each_training_of_a_search_is_an_attempt_though_its_lines_follow_its_bar
     log = "".join(bar(40, pace, "Training batch: ") + f"[Epoch {n}/8] Loss: 0.5\n"
                   for pace in (0.2, 0.2, 0.2, 0.2) for n in EPOCHS)
     assert_pace(log, 0.2, attempts=4)
+
+
+def test_a_ratios_minimum_is_no_rate_to_prefer_to_the_bar():
+    frames = bar(300, 4.0).split("\r")
+    log = "\r".join(
+        frame + (f"\r{{'loss': 0.{n}, 'num_tokens': {n * 9173}.0, 'ratio/min': 0.{n % 9 + 10}, "
+                 f"'epoch': {n / 900:.2f}}}\n" if n % 10 == 0 else "")
+        for n, frame in enumerate(frames))
+    assert only_run(write("a.log", log))["step_seconds"] == pytest.approx(4, rel=0.05)
+
+
+def test_an_evaluation_before_a_bars_first_step_is_no_wait_for_data():
+    opening, *steps = logs.tqdm_log(
+        logs.times(200, extra=lambda step: 12 * (step == 1)), "new").split("\r")[1:]
+    log = (opening + "\n" + bar(120, 0.1) + "\r".join(steps) + "\n") * 3
+    assert [finding["cause"] for finding in only_run(write("a.log", log))["findings"]] == [
+        "evaluation"]
+
+
+@pytest.mark.parametrize("unit, step", [("it", 0.25), ("step", 0.25 / 16)])
+def test_a_bar_that_moves_by_a_batch_counts_samples_unless_it_says_steps(unit, step):
+    log = "".join(f"\r  9%|#| {16 * n}/6400 [{n // 240:02}:{n // 4 % 60:02}<01:00, 64.00{unit}/s]"
+                  for n in range(1, 401))
+    assert only_run(write("a.log", log))["step_seconds"] == pytest.approx(step, rel=0.05)
+
+
+def test_a_keras_bar_that_overruns_its_total_does_not_slow_at_the_end():
+    def epoch(number):
+        frames = (f"{n}/20 [==>...] - ETA: {round((20.9 - n) * 8)}s - loss: 0.5\n"
+                  for n in range(1, 21))
+        return (f"Epoch {number}/8\n{''.join(frames)}"
+                "21/20 [======] - 170s 8s/step - loss: 0.5 - val_loss: 0.6\n")
+    found = only_run(write("a.log", "".join(map(epoch, EPOCHS))))
+    assert serious(found) == []
+    assert found["step_seconds"] == pytest.approx(8, rel=0.1)

@@ -275,6 +275,10 @@ EPOCHS = {
     "an epoch begun again after a night": epochs(
         lambda n, took: f"{logs.stamp(n * 81)} Training epoch: {n}\n" * (n == 20)
                         + f"{logs.stamp(n * 81 + 40000 * (n >= 20))} Training epoch: {n}"),
+    "a long list of results before each epoch's line": epochs(
+        lambda n, took: "".join(f"{name}: 0.5\n" for name in "abcdefghij") + f"{logs.stamp(n * 81)} Epoch: {n} | loss: {loss(n)}"),
+    "a table behind timestamps": f"[{logs.stamp(0)[:19]}] - Epoch  Seconds  Train Loss\n" + epochs(
+        lambda n, took: f"[{logs.stamp(n * 81)[:19]}] - {n:5}  {took:7.1f}  {loss(n):>10}"),
     "two jobs in one file": epochs(
         lambda n, took: f"Finish epoch {n + 1}, time elapsed {took}.5\n"
                         f"Finish epoch {n}, time elapsed {took}.1"),
@@ -550,3 +554,19 @@ def test_what_times_no_training_is_refused_with_advice(case):
 def test_our_own_output_is_refused(form):
     output = run("-f", form, write("a.log", logs.timer_log(SECONDS))).stdout
     assert "a stallscan report" in run(write("b.txt", output), status=2).stderr
+
+
+def test_times_of_one_or_two_ticks_give_the_pace_between_them():
+    log = "".join(f"{logs.stamp(epoch * 7.2 + step * 0.032)[11:19]} INFO Epoch: {epoch}, "
+                  f"Iter: {step}/188, Loss: {loss(epoch * step)}\n"
+                  + f"Epoch: {epoch}, Valid, Loss: {loss(epoch)}\n" * (step == 150)
+                  for epoch in range(1, 31) for step in (50, 100, 150))
+    assert only_run(write("a.log", log))["step_seconds"] == pytest.approx(0.032, rel=0.04)
+
+
+def test_validation_lines_that_open_as_the_trainings_do_are_not_taken_for_it():
+    def sweep(opening, length, took):
+        return "".join(f"Epoch: {opening}[{n}/{length}]\tTime {took + n % 3 / 1000:.3f}\t"
+                       f"Data 0.001\tLoss {loss(n)}\n" for n in range(1, length, 10))
+    log = "".join(sweep(f"[{epoch}]", 704, 0.12) + sweep("", 79, 0.02) for epoch in range(1, 31))
+    assert only_run(write("a.log", log))["step_seconds"] == pytest.approx(0.12, rel=0.05)
