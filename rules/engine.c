@@ -2,16 +2,13 @@
 #include "rules/engine.h"
 
 #include "rules/mustache.h"
+#include "rules/severity.h"
 
 enum {
     INSTRUCTIONS_PER_LOOK = 10000, /* at the clock: well under a millisecond apart */
     QUERY_SECONDS = 3,             /* a query that runs longer is taken to have no end */
     LONGEST_VALUE = 16 << 20,      /* so that a query cannot fill the memory with one string */
 };
-
-/* Shares of the run that was lost, as docs/diagnoses.md defines the severities. */
-static const double CRITICAL_SHARE = 0.25;
-static const double WARNING_SHARE = 0.05;
 
 typedef struct {
     sqlite3_stmt *statement;

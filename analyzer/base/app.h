@@ -8,7 +8,7 @@
 
 /* Raise it when a change of the C changes results: stored runs are then redone. A changed page
  * needs nothing, since the analysis is also named by a digest of the pages. */
-#define ANALYSIS_VERSION 5
+#define ANALYSIS_VERSION 6
 
 #define APP_ERROR g_quark_from_static_string("stallscan")
 

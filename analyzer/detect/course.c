@@ -6,8 +6,7 @@ enum {
     MOST_POINTS = 2048 /* longer attempts are averaged down; their spikes are already off */
 };
 
-static const double LEAST_SHIFT = 1.2;   /* healthy runs on shared machines wander by less */
-static const double LEAST_TICKS = 1.25;  /* of the log's resolution: one tick may be rounding */
+static const double LEAST_SHIFT = 1.15;  /* healthy runs on shared machines wander by less */
 static const double SLOW_PART = 1.0 / 3; /* of the way to the worst level: plainly at work */
 
 static guint interval_of(const Course *course, size_t point) {
@@ -47,7 +46,7 @@ Course course_of(Series *series, Attempt *attempt, Outcome *outcome) {
     }
     /* The unsure ones have been given their neighbours' pace, if they have such neighbours. */
     bool few_are_sure = resolution[0].weight * SURE_PART < (double)course.count;
-    course.least_shown = log1p(LEAST_TICKS * mean_of(resolution[few_are_sure]));
+    course.least_shown = log1p(TICKS_TO_SHOW * mean_of(resolution[few_are_sure]));
     course.least_change =
         fmax(log(series->ramp ? LEAST_UNEVEN_SHIFT : LEAST_SHIFT), course.least_shown);
     return course;

@@ -5,7 +5,7 @@ static bool is_explained(const GPtrArray *patterns, const Pattern *own) {
     for (guint p = 0; p < patterns->len; p++) {
         const Pattern *other = patterns->pdata[p];
         bool shows_loader = other->kind == PATTERN_PERIODIC || other->kind == PATTERN_DATA_WAIT;
-        if (other != own && other->share >= SERIOUS_SHARE && other->figures.host_limit &&
+        if (other != own && other->share >= WARNING_SHARE && other->figures.host_limit &&
             (g_str_equal(own->figures.host_limit, "workers")
                  ? g_str_equal(other->figures.host_limit, "workers")
                  : pattern_is(other, TRAIT_LASTING) ||
@@ -26,6 +26,6 @@ void detect_cpu_bound(const Inquiry *inquiry) {
                          : figures->cpu_wait;
     pattern->share = fmin(pattern->share, inquiry_room(inquiry));
     if (!figures->host_limit || g_str_equal(figures->host_limit, "swap") ||
-        !(pattern->share >= SERIOUS_SHARE) || is_explained(inquiry->patterns, pattern))
+        !(pattern->share >= WARNING_SHARE) || is_explained(inquiry->patterns, pattern))
         g_ptr_array_remove(inquiry->patterns, pattern);
 }

@@ -6,7 +6,7 @@ enum {
     RECURRING = 3 /* one or two long waits in a healthy run are stalls */
 };
 
-static const double LEAST_SHARE = 0.15; /* even a fed loader takes time to hand a batch over */
+static const double LEAST_SHARE = 0.1; /* even a fed loader takes time to hand a batch over */
 
 /* Data time per step, less the spike's; NAN where an epoch's wait has it. Advances `s` through the
  * spikes. */

@@ -6,6 +6,7 @@
 #include "analyzer/detect/hardware.h"
 #include "analyzer/detect/setting.h"
 #include "analyzer/detect/sight.h"
+#include "analyzer/detect/slack.h"
 #include "analyzer/detect/summary.h"
 #include "analyzer/detect/withhold.h"
 
@@ -122,6 +123,7 @@ Diagnosis *diagnose(const Run *run) {
         run_detectors(series, diagnosis);
         summarise_series(series, &diagnosis->summary);
         erratic_note(series, diagnosis->budget, &diagnosis->summary);
+        slack_note(series, diagnosis->budget, &diagnosis->summary);
         sight_measure(series, run_detectors, &diagnosis->summary);
         need_quotes(diagnosis, series, NULL);
         for (guint p = 0; p < diagnosis->patterns->len; p++) {

@@ -21,7 +21,7 @@ typedef struct {
     double fast, slow, ratio;
 } Contrast;
 
-static const Contrast OF_SHORT_SPELLS = {0.25, 0.9, 1.2}; /* as much as a shift */
+static const Contrast OF_SHORT_SPELLS = {0.25, 0.9, 1.2}; /* a little more than a shift */
 static const Contrast OF_LONG_SPELLS = {0, 0.5, 1.15};    /* as much as a drift */
 
 static double pace_quantile(const Series *series, const Attempt *attempt, double share) {

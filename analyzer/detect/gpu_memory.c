@@ -45,7 +45,7 @@ void detect_gpu_memory(const Inquiry *inquiry) {
     bool spills = mean_of(power[true]) < SPILLING_DRAW * expected_power;
     double low = gpu_quantile(gpu, GPU_MEMORY_USED, true, 0.1);
     bool grows = leaks(gpu, low);
-    if (!grows && !(mean_of(full) >= SERIOUS_SHARE))
+    if (!grows && !(mean_of(full) >= WARNING_SHARE))
         return;
     Pattern *pattern =
         inquiry_add(inquiry, PATTERN_GPU_MEMORY, spills ? mean_of(full) : NOTE_SHARE, gpu, NULL);

@@ -31,7 +31,7 @@ static void support(Inquiry *inquiry, Pattern *pattern, Explained *explained) {
                                        : inquiry->throughout);
     evidence_from_storage(figures, entities, inquiry->disk_span, inquiry->disk_span ? slow : NULL);
     figures->aligned = gpus_aligned || (!inquiry->gpu && inquiry->disk_span);
-    if (!(pattern->share >= SERIOUS_SHARE))
+    if (!(pattern->share >= WARNING_SHARE))
         return;
     inquiry->lost_share += pattern->share;
     explained->throttle |= (lasts || pattern->kind == PATTERN_STRAGGLER) &&

@@ -45,7 +45,7 @@ static bool is_explained(const GPtrArray *patterns) {
     for (guint p = 0; p < patterns->len; p++) {
         const Pattern *other = patterns->pdata[p];
         const Figures *figures = &other->figures;
-        if (other->share >= SERIOUS_SHARE && pattern_is(other, TRAIT_LASTING) &&
+        if (other->share >= WARNING_SHARE && pattern_is(other, TRAIT_LASTING) &&
             (g_strcmp0(figures->host_limit, "swap") == 0 ||
              figures->host_memory > figures->host_memory_before + LEAST_RISE))
             return true;
@@ -60,6 +60,6 @@ void detect_host_memory(const Inquiry *inquiry) {
     Pattern *pattern = inquiry_add_of_host(inquiry, PATTERN_HOST_MEMORY);
     bool swaps = g_strcmp0(pattern->figures.host_limit, "swap") == 0;
     pattern->share = swaps ? swapping_share(&inquiry->host) : NAN;
-    if (!climbs(inquiry, &pattern->figures) && !(pattern->share >= SERIOUS_SHARE))
+    if (!climbs(inquiry, &pattern->figures) && !(pattern->share >= WARNING_SHARE))
         g_ptr_array_remove(inquiry->patterns, pattern);
 }

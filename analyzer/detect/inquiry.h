@@ -4,13 +4,13 @@
 #include "analyzer/detect/evidence.h"
 #include "analyzer/detect/host.h"
 #include "analyzer/runs/run.h"
+#include "rules/severity.h"
 
 enum {
     LEAST_SAMPLES = 5 /* a finding on fewer is tentative */
 };
 
-#define SERIOUS_SHARE 0.05 /* from which the rules make a finding a warning */
-#define NOTE_SHARE 0.01    /* the least that is reported */
+#define NOTE_SHARE 0.01 /* the least that is reported */
 
 typedef struct {
     const Run *run;

@@ -118,6 +118,7 @@ bool loader_fits(const Series *series, Pattern *periodic) {
     Figures *figures = &periodic->figures;
     int period = (int)figures->period_steps;
     figures->plausible_workers = counts_batches(series->timeline->unit, period) &&
+                                 !figures->prints &&
                                  (loader_could_have(period) || figures->aliases) &&
                                  !is_epoch_length(series, periodic->focus, period);
     if (figures->announced)

@@ -12,6 +12,7 @@ enum {
 static const double COINCIDENCE = 0.75;  /* of the spikes: a line may fall in the next interval */
 static const double ROUTINE_LINES = 0.6; /* of the intervals: so many lines are beside anything */
 static const double OWN_LINES = 0.6;     /* of the lines: if half cost nothing, logging does not */
+static const double NEARLY_ALL = 0.95;   /* of the other intervals: a few hold a stray line */
 static const double LIKE_SIZED = 2;      /* times the usual wait: no piece of one is larger */
 static const double WELL_ABOVE_USUAL = 1.5; /* clears the cluster of spikes around the usual size */
 
@@ -23,6 +24,26 @@ static bool logging_coincides(const SpikeSet *set) {
     guint lines = series_count_heard(series, HEARD_LOGGING);
     return together >= COINCIDENCE * spike_set_count(set) && together >= OWN_LINES * lines &&
            lines < series->count * ROUTINE_LINES;
+}
+
+static double records_in(const Series *series, guint i) {
+    return i > 0 ? (double)series->at[i].record - series->at[i - 1].record : NAN;
+}
+
+/* Whatever those lines say, the program then does something of its own. */
+static void note_other_lines(const SpikeSet *set, Pattern *pattern) {
+    const Series *series = set->series;
+    g_autoptr(GArray) others = values_new();
+    for (guint i = 0, s = 0; i < series->count; i = series_next_sample(series, i))
+        values_add(others, series_spike_at(series, i, &s) ? NAN : records_in(series, i));
+    double most = quantile_of(others, NEARLY_ALL);
+    guint longer = 0;
+    for (guint m = 0; m < spike_set_count(set); m++)
+        longer += records_in(series, spike_set_at(set, m)->index) > most;
+    if (longer >= COINCIDENCE * spike_set_count(set) && records_in(series, pattern->focus) > most) {
+        pattern->figures.prints = true;
+        pattern->record = series->at[pattern->focus].record - 1;
+    }
 }
 
 static bool opens(const Series *series, const Spike *spike) {
@@ -106,6 +127,7 @@ static Pattern *claim_period(const Series *series, Ledger *ledger, int cycle) {
     if (rhythm.period != series->workers && logging_coincides(&taken)) {
         series_note_announcement(series, pattern, "logging");
     } else {
+        note_other_lines(&taken, pattern);
         times = loader_resolve_alias(series, pattern);
     }
     double most = OVERLONG * spike_set_usual_size(&taken);

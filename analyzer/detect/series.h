@@ -20,6 +20,9 @@ enum {
 /* The quantile that is "usual" among slow things: the median, but the lower of an even few. */
 static const double USUAL = 0.45;
 
+/* Of the log's resolution, for a change of pace: one tick may be rounding. */
+static const double TICKS_TO_SHOW = 1.25;
+
 typedef struct {
     guint index;
     float excess; /* seconds beyond the local pace */

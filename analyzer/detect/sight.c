@@ -2,6 +2,7 @@
  * answer follows the log's noise, length and rounding, and whatever thresholds the detectors have.
  */
 #include "analyzer/detect/sight.h"
+#include "rules/severity.h"
 
 enum {
     MOST_INTERVALS = ESTIMATE_FROM, /* what shows in so many also shows in a longer run */
@@ -10,7 +11,6 @@ enum {
     SLOW_PART = 6                   /* the slowing takes the last sixth: 1.3 times the pace */
 };
 
-static const double COST = 0.05;        /* of the run: the share from which a fault is a warning */
 static const double LEAST_FOUND = 0.02; /* more than before; a smaller gain is not this fault */
 
 /* How much of a fault falls on interval i of `count`, relative to the others. */
@@ -70,7 +70,7 @@ static void try_probes(const Series *series, Detectors detect, guint most, Probe
                        size_t count) {
     g_autoptr(GArray) intervals = g_array_new(FALSE, FALSE, sizeof(Interval));
     g_array_append_vals(intervals, series->at, MIN(series->count, most));
-    double seconds = intervals_total_seconds(intervals) * COST / (1 - COST);
+    double seconds = intervals_total_seconds(intervals) * WARNING_SHARE / (1 - WARNING_SHARE);
     for (Probe *probe = probes; probe < probes + count; probe++)
         probe->fits = plant(intervals, probe->shape, seconds);
     Timeline timeline = *series->timeline;

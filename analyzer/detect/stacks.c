@@ -69,7 +69,7 @@ static bool explains_a_pattern(const Inquiry *inquiry, Work work, double total) 
         Pattern *pattern = inquiry->patterns->pdata[p];
         double ratio = work.samples / total / pattern->share;
         bool is_timed =
-            pattern->from_log && !pattern->figures.hot_part && pattern->share >= SERIOUS_SHARE;
+            pattern->from_log && !pattern->figures.hot_part && pattern->share >= WARNING_SHARE;
         if (is_timed && ratio >= 1 / ALIKE && ratio <= ALIKE) {
             cite(&pattern->figures, work, total);
             return true;

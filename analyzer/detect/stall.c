@@ -44,7 +44,8 @@ static bool is_long(const Series *series, const Spike *spike, double ratio) {
 /* One that holds an epoch's end may hold its validation too. */
 static bool is_coarse(const Series *series, const Spike *spike) {
     const Interval *interval = &series->at[spike->index];
-    return interval->steps >= COARSE_STEPS && !(series->heard[spike->index] & HEARD_EVALUATION) &&
+    bool is_many = interval->steps >= COARSE_STEPS || series->timeline->unit == UNIT_EPOCH;
+    return is_many && !(series->heard[spike->index] & HEARD_EVALUATION) &&
            (!(interval->flags & STARTS_EPOCH) || interval->flags & OWN_CLOCK);
 }
 

@@ -11,7 +11,9 @@ enum {
     MANY_UNUSED_PART = 4,  /* ...and a quarter of the measurements, enough to hide a fault */
 };
 
-static const double LEAST_TIMED = 0.5; /* of the clock; an evaluation seldom outlasts the steps */
+static const double FEW_TICKS = 10;      /* of a clock: one more is a tenth more */
+static const double NEARLY_A_TICK = 1.5; /* one, and what joining intervals adds to it */
+static const double LEAST_TIMED = 0.5;   /* of the clock; an evaluation seldom outlasts the steps */
 
 /* Whether an evaluation is announced during the interval. `next` walks the marks, from 0. */
 static bool holds_evaluation(const GArray *marks, guint *next, const Interval *interval) {
@@ -39,6 +41,22 @@ static double pace_beside_evaluation(const Interval *interval) {
     return interval->timer >= LEAST_TIMED * pace ? fmin(interval->timer, pace) : pace;
 }
 
+/* Times of a few ticks fall on one side of the true pace or the other, and so does their median.
+ * Those that are within a tick of it have the right mean. */
+static double between_ticks(const GArray *intervals, double median) {
+    Mean coarse = {0};
+    Mean pace = {0};
+    for (guint i = 0; i < intervals->len; i++) {
+        const Interval *at = &g_array_index(intervals, Interval, i);
+        bool is_near = fabs(at->seconds - median * at->steps) <= NEARLY_A_TICK * at->resolution;
+        if (is_near && !(at->flags & (STARTS_EPOCH | STEPS_UNSURE))) {
+            mean_add(&coarse, at->seconds < FEW_TICKS * at->resolution, 1);
+            mean_add(&pace, interval_pace(at), weight_of(intervals, i));
+        }
+    }
+    return mean_of(coarse) > 0.5 && coarse.weight >= LEAST_PLAIN ? mean_of(pace) : median;
+}
+
 /* Of the intervals that hold only training, if enough do. */
 static double median_pace(const Timeline *timeline) {
     guint count = timeline->steps->len;
@@ -59,7 +77,9 @@ static double median_pace(const Timeline *timeline) {
     }
     if (plain >= LEAST_PLAIN && plain >= count / LEAST_PLAIN_PART)
         count = plain;
-    return weighted_quantile(paces, count, 0.5);
+    double median = weighted_quantile(paces, count, 0.5);
+    bool by_clock = timeline->basis == BASIS_TIMESTAMPS || timeline->basis == BASIS_ELAPSED;
+    return by_clock ? between_ticks(timeline->steps, median) : median;
 }
 
 static double known(double amount) {

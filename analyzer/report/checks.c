@@ -2,6 +2,7 @@
 #include "analyzer/report/checks.h"
 
 #include "analyzer/report/fields.h"
+#include "rules/severity.h"
 
 #include <glib.h>
 
@@ -12,8 +13,6 @@ enum {
     ENOUGH_SAMPLES = 20,      /* fewer may all miss a state that holds 5% of the time */
     FINEST_STRIDE = 2,        /* lines further apart can miss every spike */
 };
-
-static const double SMALL_SHARE = 0.05; /* of the run: a fault that costs less is no warning */
 
 typedef enum {
     UNCHECKED,
@@ -45,7 +44,7 @@ static Outcome ruled_out_if(bool would_be_seen) {
 
 /* For a loss that is measured outright. NAN if it was not. */
 static Outcome by_share(double share, bool enough) {
-    return share >= SMALL_SHARE ? UNLISTED : ruled_out_if(enough && !isnan(share));
+    return share >= WARNING_SHARE ? UNLISTED : ruled_out_if(enough && !isnan(share));
 }
 
 static void add_checks(json_t *run, const Check *checks, size_t count) {

@@ -269,3 +269,37 @@ def test_spikes_that_give_way_to_an_even_pace_of_the_same_mean_are_no_shift():
         3000, extra=lambda step: 0.05 if step > 600 else 0.16 * (dice.random() < 0.25))
     findings = only_run(timer_log(seconds))["findings"]
     assert "shift" not in [finding["pattern"] for finding in findings]
+
+
+def test_a_gentle_slowdown_that_lasts_is_not_called_steady():
+    log = timer_log(logs.times(2000, extra=lambda step: 0.024 * (step > 300)))
+    found = only_run(log)
+    assert (found["verdict"], found["figures"]["doubt"]) == ("too-little", "slack")
+    assert found["figures"]["slack_share"] == pytest.approx(0.093, rel=0.15)
+    assert all(words in prose(log) for words in ["small losses add up", "py-spy"])
+
+
+def test_a_gentle_speeding_up_is_steady():
+    log = timer_log(logs.times(2000, extra=lambda step: 0.024 * (step < 1700)))
+    assert only_run(log)["verdict"] == "steady"
+
+
+def test_two_losses_under_a_warning_each_are_not_steady_together():
+    seconds = logs.times(2000, extra=lambda step: 0.45 * (step % 50 == 0) + 18 * (step == 777))
+    found = only_run(timer_log(seconds))
+    assert (serious(found), found["verdict"]) == ([], "too-little")
+    assert found["figures"]["slack_share"] == pytest.approx(36 / sum(seconds), rel=0.15)
+
+
+def test_a_clean_step_of_a_sixth_is_a_shift():
+    fault = only_fault(timer_log(logs.times(2000, extra=lambda step: 0.034 * (step > 900))))
+    assert (fault["pattern"], fault["first_step"]) == ("shift", pytest.approx(901, abs=5))
+
+
+def test_many_epochs_that_take_twice_as_long_are_stalls():
+    seconds = logs.times(500, 11, now_and_then(0.1, lambda _, dice: dice.uniform(6, 20)))
+    log = "".join(f"{logs.stamp(end)} Train epoch {epoch}: Loss: 0.{epoch}\n"
+                  for epoch, end in enumerate(itertools.accumulate(seconds), 1))
+    fault = only_fault(write("a.log", log))
+    assert fault["pattern"] == "stall"
+    assert fault["lost_seconds"] == pytest.approx(sum(seconds) - 500 * 11, rel=0.15)

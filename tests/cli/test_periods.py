@@ -148,3 +148,12 @@ def test_a_dump_of_the_settings_is_a_restart():
     log = logs.stamped_log(logs.times(extra=lambda step: 900 * (step in (130, 150))), epoch=400,
                            before=lambda step: step in (130, 150) and settings)
     assert only_run(write("a.log", log))["findings"] == []
+
+
+def test_lines_that_come_only_with_the_spikes_are_quoted_and_clear_the_loader():
+    seconds = logs.times(600, extra=lambda step: 3 * (step % 12 == 0))
+    log = write("a.log", logs.stamped_log(
+        seconds, epoch=600, before=lambda step: "won 8, drew 2" if step % 12 == 0 else None))
+    fault = only_fault(log)
+    assert (fault["period_steps"], fault["cause"]) == (12, "unknown")
+    assert all(words in prose(log) for words in ["won 8, drew 2", "The code that prints them"])

@@ -14,8 +14,8 @@ static const double COST_TOLERANCE = 0.25; /* as for the labelled logs */
 static const double SHARE_ERRORS = 3; /* which samples show a telemetry fault is drawn by lot */
 
 /* The weakest strength that is found in 95 of 100 runs, as last measured, in Fault's order. */
-static const double WEAKEST[FAULT_KINDS] = {0,    0.05, 0.14, 0.09, 0.09, 0.02, 0.02,
-                                            0.18, 0.43, 0.22, 0.24, 0.05, 0.09, 0.03};
+static const double WEAKEST[FAULT_KINDS] = {0,    0.05, 0.14, 0.09, 0.08, 0.02, 0.02,
+                                            0.12, 0.43, 0.22, 0.24, 0.05, 0.09, 0.03};
 
 static int count_false_alarms(bool list_them) {
     int alarms = 0;
@@ -38,6 +38,17 @@ static int count_false_alarms(bool list_them) {
         }
     }
     return alarms;
+}
+
+static int count_doubted(void) {
+    int doubted = 0;
+    for (guint32 seed = 1; seed <= HEALTHY_RUNS; seed++) {
+        Scenario scenario = scenario_healthy(seed);
+        g_autoptr(Run) run = simulate(&scenario);
+        g_autoptr(Diagnosis) diagnosis = diagnose(run);
+        doubted += diagnosis->summary.doubt != NULL;
+    }
+    return doubted;
 }
 
 /* In steps, of 1,000. A fault that spans the run may be faint at its ends. */
@@ -149,6 +160,7 @@ static void findings_ignore_the_time_scale_and_the_step_offset(G_GNUC_UNUSED voi
 
 static int measure(void) {
     printf("healthy runs with a warning: %d of %d\n", count_false_alarms(true), HEALTHY_RUNS);
+    printf("healthy runs too uneven to call steady: %d of %d\n", count_doubted(), HEALTHY_RUNS);
     for (Fault fault = FAULT_PERIODIC; fault < FAULT_KINDS; fault++) {
         int percent = 1;
         while (percent < 100 && count_found(fault, percent / 100.0) < 95)
