@@ -91,6 +91,20 @@ static void note_clock(BarReader *reader, OpenBar *open, const Drawing *drawing)
     }
 }
 
+/* Scores of a validation that first show on a bar's last step were worked out within that step. */
+static void listen_for_scores(BarReader *reader, const OpenBar *open, const Drawing *drawing,
+                              const Record *record) {
+    Lexicon lexicon = reader->remarks->lexicon;
+    if (drawing->frame.count != drawing->total || open->counts == 0 ||
+        drawing->frame.count == open->latest.count || drawing->format->shows_mean ||
+        !lexicon_finds(lexicon, WORD_EVALUATING, drawing->after) ||
+        lexicon_finds(lexicon, WORD_EVALUATING, label_span(&open->after)))
+        return;
+    Record before = *record;
+    before.index--;
+    remarks_mark(reader->remarks, g_intern_static_string("evaluation"), &before);
+}
+
 static void take_drawing(BarReader *reader, const Drawing *drawing, const Record *record) {
     OpenBar *open = reader->last_drawn = bar_for(reader, drawing, record->line);
     if (open->latest.count < 0)
@@ -99,6 +113,7 @@ static void take_drawing(BarReader *reader, const Drawing *drawing, const Record
         return;
     open->bar.loss_within |= open->bar.loss_after && drawing->frame.count > open->latest.count;
     note_clock(reader, open, drawing);
+    listen_for_scores(reader, open, drawing, record);
     open_bar_take(open, drawing, reader->remarks->lexicon);
 }
 

@@ -84,7 +84,10 @@ static bool as_time(Lexicon lexicon, Clue *clue, bool line_has_times) {
                    (clue->mean && label_says(lexicon, column, WORD_PER_STEP)) ||
                    (part != NO_FIELD && (line_has_times || clue->mean) && !column->is_whole);
     bool ends_a_name = g_str_has_suffix(column->label, "-") && part != NO_FIELD; /* "opt-350m" */
-    if (!is_time || ends_a_name || label_says(lexicon, column, WORD_NOT_DURATION) ||
+    bool of_evaluation =
+        label_says(lexicon, column, WORD_EVALUATING) && !label_says(lexicon, column, WORD_TRAIN);
+    if (!is_time || ends_a_name || of_evaluation ||
+        label_says(lexicon, column, WORD_NOT_DURATION) ||
         (!column->is_duration && (column->quanta || unit_says(lexicon, column, WORD_NOT_DURATION))))
         return false;
     bool per_step = either_says(lexicon, column, WORD_PER_STEP) ||
@@ -106,8 +109,6 @@ static bool as_time(Lexicon lexicon, Clue *clue, bool line_has_times) {
         per_step || clue->of_epoch || label_says(lexicon, column, WORD_TRAIN)       ? NAMES_THE_WORK
         : is_eta || label_says(lexicon, column, WORD_PLAIN_TIME) || !*column->label ? PLAIN
                                                                                     : QUALIFIED;
-    if (label_says(lexicon, column, WORD_EVALUATING) && !label_says(lexicon, column, WORD_TRAIN))
-        clue->weight *= OF_OTHER_WORK;
     if (label_says(lexicon, column, WORD_AVERAGE))
         clue->weight *= 0.9; /* the figure itself is better, if the line has both */
     return true;

@@ -60,7 +60,8 @@ static bool use_unheard(Hearing *hearing, Field claim) {
     for (guint c = 0; c < clues->len; c++) {
         const Clue *clue = &g_array_index(clues, Clue, c);
         bool beside = clue->stream == stream || (!clue->stream->evaluates && !stream->heading);
-        if (beside && clue->claim == claim && claim_of(hearing, clue) == claim &&
+        if (beside && clue->claim == claim && clue->weight >= LEAST_BELIEF &&
+            claim_of(hearing, clue) == claim &&
             clue->column->count >= AS_FINE * stream->rows->len &&
             (!best || clue->weight > best->weight ||
              (clue->weight == best->weight && clue->stream == stream && best->stream != stream)))

@@ -1,4 +1,4 @@
-/* A line that does not open as the log's lines do continues the one before. */
+/* A line that does not open as the log's lines do continues the one before, if that was full. */
 #include "parsers/io/unwrap.h"
 
 #include "parsers/text/span.h"
@@ -8,6 +8,8 @@ enum {
     NARROWEST_TERMINAL = 40,
     MOST_LINES = 4000, /* blank ones included; the search for their opening is quadratic */
 };
+
+static const double FULL = 0.7; /* of the next line's width: letters differ in theirs */
 
 /* How a line opens, with every number alike: "iter 10 ||" and "iter 990 ||" agree. */
 static guint opening_of(const char *line) {
@@ -65,6 +67,10 @@ static bool continues_number(const GString *before, const char *line) {
            strchr("0123456789.:/", line[0]);
 }
 
+static bool had_room_for(const char *line, const char *next) {
+    return (double)width_of(line) + (double)strcspn(next, " ") < FULL * (double)width_of(next);
+}
+
 /* The paste's lines, blank ones included. */
 static GStrv lines_of(const Backlog *paste) {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -87,7 +93,8 @@ GString *unwrap_lines(const Backlog *paste) {
     GString *out = g_string_new(NULL);
     unsigned owed_line_ends = 0;
     for (size_t i = 0; lines[i]; i++, owed_line_ends++) {
-        bool continues = i > 0 && *lines[i] && *lines[i - 1] && opening_of(lines[i]) != opening;
+        bool continues = i > 0 && *lines[i] && *lines[i - 1] && opening_of(lines[i]) != opening &&
+                         !had_room_for(lines[i - 1], lines[i]);
         for (; !continues && owed_line_ends > 0; owed_line_ends--)
             g_string_append_c(out, '\n');
         bool cut_anywhere = continues && width_of(lines[i - 1]) == width;

@@ -325,3 +325,11 @@ def test_a_keras_bar_that_overruns_its_total_does_not_slow_at_the_end():
     found = only_run(write("a.log", "".join(map(epoch, EPOCHS))))
     assert serious(found) == []
     assert found["step_seconds"] == pytest.approx(8, rel=0.1)
+
+
+def test_a_validation_within_a_bars_last_step_is_an_evaluation():
+    def epoch(number):
+        seconds = logs.times(100, extra=lambda step: 4 * (step == 100), seed=number)
+        *frames, last = logs.tqdm_log(seconds, "new", f"Epoch {number}:").split("\r")
+        return "\r".join([*frames, last.replace("]", ", val loss=0.38]")]) + "\n"
+    assert serious(only_run(write("a.log", "".join(map(epoch, EPOCHS))))) == []

@@ -233,6 +233,9 @@ STEPS = {
         "accuracy/top1: 81.0\n" for epoch in range(1, 41)),
     "a data time that copies the step's": lines(
         lambda s, e, i: f"it {s} loss {loss(s)} dt: {since(s, 1):.5f} dt_data: {since(s, 1):.5f}"),
+    "an update's duration beside a validation's": lines(
+        lambda s, e, i: f"Epoch {e} Update {s} Cost {loss(s)} UD {SECONDS[s - 1]:.6f}",
+        after_epoch=lambda e: f"validation use time: {60 + e}.5\n"),
     "NUL bytes": lines(
         lambda s, e, i: "\0" * 300 * (s % 700 == 0) + f"{at(s)} step {s} loss {loss(s)}"),
 }
@@ -570,3 +573,19 @@ def test_validation_lines_that_open_as_the_trainings_do_are_not_taken_for_it():
                        f"Data 0.001\tLoss {loss(n)}\n" for n in range(1, length, 10))
     log = "".join(sweep(f"[{epoch}]", 704, 0.12) + sweep("", 79, 0.02) for epoch in range(1, 31))
     assert only_run(write("a.log", log))["step_seconds"] == pytest.approx(0.12, rel=0.05)
+
+
+@pytest.mark.parametrize("line", ["validation use time: {}.52",
+                                  "PTBTokenizer tokenized 8138 tokens at {}.84 tokens per second."])
+def test_the_pace_of_other_work_is_not_the_trainings(line):
+    log = epochs(lambda n, took: f"Epoch {n} loss {loss(n)}\n{line.format(took)}")
+    assert "no step times" in run(write("a.log", log), status=2).stderr
+
+
+def test_each_of_caffes_solvers_is_an_attempt():
+    log = "".join(f"{logs.stamp(stage * 900)} solver.cpp:48] Initializing solver from parameters:\n"
+                  + "".join(f"{logs.stamp(stage * 900 + step * pace)} solver.cpp:229] "
+                            f"Iteration {step}, loss = {loss(step)}\n" for step in range(0, 200, 20))
+                  for stage, pace in enumerate([0.14, 1.6, 0.14, 1.6]))
+    found = only_run(write("a.log", log))
+    assert (found["figures"]["attempts"], found["verdict"]) == (4, "steady")
