@@ -32,7 +32,7 @@ double drift_misfit(const Course *course, Line line) {
         residuals[p] = course->log_pace[p] - log(fmax(line_at(line, course->step[p]), start));
         squares += residuals[p] * residuals[p];
     }
-    Noise noise = noise_measure(residuals, count, course->series->stride);
+    Noise noise = noise_measure(residuals, count, series_steps_apart(course->series));
     double early = mean_between(course->log_pace, 0, third);
     double middle = mean_between(course->log_pace, third, count - third);
     double late = mean_between(course->log_pace, count - third, count);

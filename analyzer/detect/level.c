@@ -51,8 +51,8 @@ static size_t count_epochs(const Course *course) {
 /* Every epoch does the same work, so levels that outlast epochs are not the data's noise. */
 static Segments find_segments(const Course *course) {
     const double *log_pace = course->log_pace;
-    Segments segments =
-        segments_find(log_pace, course->count, course->series->stride, course->least_change);
+    Segments segments = segments_find(log_pace, course->count, series_steps_apart(course->series),
+                                      course->least_change);
     size_t epochs = count_epochs(course);
     if (segments.count > 1 || epochs < FEW_INTERVALS)
         return segments;

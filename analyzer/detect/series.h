@@ -104,6 +104,11 @@ static inline double series_span(const Series *series, guint i) {
                                                            : fmax(interval->steps, series->stride);
 }
 
+/* From one interval to the next, for judging their noise. An epoch holds any number. */
+static inline double series_steps_apart(const Series *series) {
+    return series->timeline->unit == UNIT_EPOCH ? INFINITY : series->stride;
+}
+
 static inline float series_ramp(const Series *series, guint i) {
     return series->ramp ? series->ramp[i] : 1;
 }

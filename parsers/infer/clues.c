@@ -6,6 +6,7 @@
 enum {
     FIRST_SERIAL_DAY = 40000, /* 2009 */
     LAST_SERIAL_DAY = 60000,
+    SHORTEST_RUN = 60, /* seconds; a shorter time after a slash is a second timer */
 };
 
 /* How surely a name says that a time is the training's. */
@@ -137,6 +138,15 @@ static const Column *mean_after(const Stream *stream, guint c) {
                : NULL;
 }
 
+/* "4.4h/7.8h": the time so far, over that which the whole will take. */
+static bool has_total_after(const Stream *stream, guint c) {
+    const Column *column = stream->columns->pdata[c];
+    const Column *next = c + 1 < stream->columns->len ? stream->columns->pdata[c + 1] : NULL;
+    return next && g_str_has_suffix(column->unit, "/") && column->is_duration &&
+           next->is_duration &&
+           column_usual_value(next) >= fmax(column_usual_value(column), SHORTEST_RUN);
+}
+
 static void add_clues(Lexicon lexicon, const Stream *stream, GArray *clues) {
     bool has_times = lexicon_finds(lexicon, WORD_ANY_TIME, stream_words(stream));
     for (guint c = 0; c < stream->columns->len; c++) {
@@ -148,7 +158,9 @@ static void add_clues(Lexicon lexicon, const Stream *stream, GArray *clues) {
             continue;
         if (clue.claim != FIELD_CLOCK)
             clue.weight *= weight_of_line(lexicon, &clue);
-        c += clue.claim != FIELD_CLOCK && clue.mean;
+        bool has_total = has_total_after(stream, c);
+        clue.claim = has_total ? FIELD_ELAPSED : clue.claim;
+        c += has_total || (clue.claim != FIELD_CLOCK && clue.mean);
         g_array_append_val(clues, clue);
     }
 }

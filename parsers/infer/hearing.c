@@ -115,10 +115,12 @@ Field claim_of(const Hearing *hearing, const Clue *clue) {
     if (clue->claim != FIELD_CLOCK && clue->stream != hearing->trial->stream &&
         clue->column->count > LINES_A_STEP * hearing->trial->stream->rows->len + 1)
         return NO_FIELD;
+    bool of_each_rank =
+        clue->stream == hearing->trial->stream ||
+        (clue->of_epoch && clue->column->count == hearing->trial->stream->rows->len);
     double an_epoch = (double)clue->column->count / hearing->trial->lines;
     if (counters->unit == UNIT_EPOCH && clue->claim != FIELD_CLOCK &&
-        clue->claim != FIELD_ELAPSED &&
-        an_epoch > (clue->stream == hearing->trial->stream ? RANKS_AN_EPOCH : TIMES_AN_EPOCH))
+        clue->claim != FIELD_ELAPSED && an_epoch > (of_each_rank ? RANKS_AN_EPOCH : TIMES_AN_EPOCH))
         return NO_FIELD;
     if (counters->unit == UNIT_EPOCH && (of_steps || is_part(clue->claim)))
         return NO_FIELD;

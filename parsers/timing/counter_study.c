@@ -14,14 +14,17 @@ static const double EVEN_SHARE = 0.97;
 static const double SURE_LENGTH = 0.1; /* the share of an epoch that may pass after its last line */
 
 static double side_total(const Count *counts, guint count) {
-    double totals[2] = {counts[0].total, NAN};
+    double totals[2] = {NAN, NAN};
+    double last = NAN;
     guint changes = 0;
-    for (guint i = 1; i < count; i++) {
+    for (guint i = 0; i < count; i++) {
         double total = counts[i].total;
-        if (total == counts[i - 1].total || isnan(total))
+        if (total == last || isnan(total))
             continue;
-        totals[1] = isnan(totals[1]) ? total : totals[1];
-        changes = total == totals[0] || total == totals[1] ? changes + 1 : 0;
+        bool is_second = !isnan(last);
+        totals[is_second] = isnan(totals[is_second]) ? total : totals[is_second];
+        changes = total == totals[0] || total == totals[1] ? changes + is_second : 0;
+        last = total;
     }
     return changes >= LEAST_ALTERNATIONS ? fmin(totals[0], totals[1]) : NAN;
 }
@@ -66,11 +69,13 @@ static void study_epochs(CounterPlan *plan, const Count *counts, guint count) {
     g_autoptr(GArray) totals = values_new();
     guint turns = 0; /* of the epoch, with the counter rising */
     double last_peak = NAN;
+    double highest = 0;
     for (guint i = 1; i < count; i++) {
         const Count *before = &counts[i - 1];
         bool new_epoch =
             counts[i].epoch > before->epoch || (isnan(before->epoch) && !isnan(counts[i].epoch));
         plan->has_epochs |= new_epoch;
+        highest = fmax(highest, counts[i].step);
         bool may_rise = counts[i].step > before->step ||
                         (counts[i].step == before->step && counts[i].quantum > 1);
         turns += new_epoch && may_rise;
@@ -86,10 +91,12 @@ static void study_epochs(CounterPlan *plan, const Count *counts, guint count) {
     }
     /* Lines that are rarer than epochs may rise across them by chance. */
     bool falls_often = peaks->len >= (totals->len > 1 ? turns / 4 : turns);
-    plan->resets = peaks->len > 0 && (falls_often || counts[count - 1].hearsay);
+    plan->peak = quantile_of(peaks, 0.5);
+    /* A job that crashes at one step each time, and then gets past it, has no epochs there. */
+    bool gets_past = !plan->has_epochs && isnan(counts[0].total) && highest > 2 * plan->peak;
+    plan->resets = peaks->len > 0 && !gets_past && (falls_often || counts[count - 1].hearsay);
     plan->runs_on = !plan->resets && turns >= LEAST_TURNS_TO_RUN_ON;
     plan->has_epochs |= plan->resets;
-    plan->peak = quantile_of(peaks, 0.5);
     plan->trough = quantile_of(troughs, 0.5);
     double total = quantile_of(totals, 0.5);
     bool once_an_epoch = peaks->len + 1 == count;

@@ -6,9 +6,10 @@
 static const double PLAINLY_AHEAD = 1.1;       /* of a timer, where one tick is less than that */
 static const double FAR_AHEAD = 2;             /* more than a validation would add */
 static const double PAUSE = 4;                 /* times the usual gap between lines */
-static const double HOLE = 20;                 /* strides between two lines */
 static const guint LONGEST_PATCHWORK = 16;     /* lines */
 static const double LEAST_COPIED_TICKS = 1000; /* coarser times may be equal by rounding */
+static const double WINDOWS_TICK = 1.0 / 64;   /* seconds */
+static const double OFTEN = 0.05;              /* of the lines */
 static const double ROUNDING = 0.02; /* between figures that a log derives from each other */
 
 typedef struct {
@@ -42,6 +43,22 @@ static void study_quanta(LinePlan *plan, const Head *head) {
                     fmin(plan->quantum[field], head->at[i].number[field].quantum);
         }
     }
+}
+
+static double change(const Head *head, guint i, Field field) {
+    return reading_get(&head->at[i], field) - reading_get(&head->at[i - 1], field);
+}
+
+/* Windows prints milliseconds from a clock that moves 64 times a second. */
+static bool clock_moves_in_jumps(const Head *head) {
+    g_autoptr(GArray) moves = values_new();
+    guint stands = 0;
+    for (guint i = 1; i < head->count; i++) {
+        double move = change(head, i, FIELD_CLOCK);
+        stands += move == 0;
+        values_add(moves, move > 0 ? move : NAN);
+    }
+    return stands > OFTEN * head->count && quantile_of(moves, OFTEN) > WINDOWS_TICK / 2;
 }
 
 static void hear_fields(Head *head) {
@@ -163,10 +180,6 @@ static void study_data(LinePlan *plan, const Head *head) {
     }
 }
 
-static double change(const Head *head, guint i, Field field) {
-    return reading_get(&head->at[i], field) - reading_get(&head->at[i - 1], field);
-}
-
 /* The mean seconds from line to line by each, pauses aside. Right even for a coarse clock. */
 static void seconds_per_line(const Head *head, Mean *by_stamps, Mean *by_timer) {
     Field timer = head->plan->timer;
@@ -234,6 +247,9 @@ bool line_plan_make(LinePlan *plan, const Progression *progression, Reading *rea
     const Witness *time = &head.witnesses[FIELD_TIME];
     plan->time_means = time->belief > 0 ? time->meaning : NO_FIELD;
     plan->time_scale = time->scale;
+    const Witness *elapsed =
+        plan->time_means == FIELD_ELAPSED ? time : &head.witnesses[FIELD_ELAPSED];
+    plan->usual_lap = elapsed->belief > 0 ? elapsed->pace.mean * plan->stride : NAN;
     plan->has_clock = head.witnesses[FIELD_CLOCK].belief > 0 ||
                       (head.count == 1 && mostly_has(&head, FIELD_CLOCK));
     for (Field field = 0; field < FIELD_COUNT; field++)
@@ -248,6 +264,8 @@ bool line_plan_make(LinePlan *plan, const Progression *progression, Reading *rea
     for (guint i = 0; i < head.count; i++)
         line_plan_apply(plan, &readings[i], &progression->at[i]);
     study_quanta(plan, &head);
+    if (plan->has_clock && clock_moves_in_jumps(&head))
+        plan->quantum[FIELD_CLOCK] = fmax(plan->quantum[FIELD_CLOCK], WINDOWS_TICK);
     plan->clock_leads = plan->has_clock && clock_leads(plan, &head);
     plan->ambiguous = time->ambiguous && !plan->clock_leads;
     return plan->timer != NO_FIELD || plan->has_clock;

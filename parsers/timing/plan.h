@@ -6,9 +6,11 @@
 #define NO_FIELD FIELD_COUNT
 
 static const double FINE_TICKS = 5; /* timestamps serve where this many pass between lines */
+static const double HOLE = 20;      /* strides between two lines: others were left out */
 
 typedef struct {
     double stride;       /* the usual steps from one timed line to the next */
+    double usual_lap;    /* the seconds from one line to the next, by an elapsed time; or NAN */
     Field time_means;    /* what FIELD_TIME turned out to be */
     double time_scale;   /* 0.001 where the other clocks show it to be milliseconds */
     Basis stand_in;      /* what serves for a timer that the log lacks; else BASIS_COUNT */

@@ -6,6 +6,8 @@
 
 enum {
     LONGEST_GAP = 7 * SECONDS_PER_DAY, /* a longer one is a job resumed, or a clock that was set */
+    LONGEST_START = 3600, /* seconds; and so many laps, for a clock to have begun before the job */
+    SLOWEST_START = 100,
     LONGEST_LEAP = 2 /* epochs, where each has a line: further, and a checkpoint was loaded */
 };
 
@@ -89,7 +91,8 @@ static Lap by_running_mean(Stopwatch *watch, const Reading *reading, Position po
 static Lap by_elapsed(const Stopwatch *watch, const Reading *reading, Position position,
                       double steps_in_epoch) {
     double elapsed = reading_get(reading, FIELD_ELAPSED);
-    double quantum = watch->plan->quantum[FIELD_ELAPSED];
+    double own = reading->number[FIELD_ELAPSED].quantum; /* it grows from "59m" to "1.1h" */
+    double quantum = fmax(watch->plan->quantum[FIELD_ELAPSED], own > 1 ? own : 0);
     bool restarted =
         position.flags & STARTS_ATTEMPT || elapsed < value_before(watch, FIELD_ELAPSED);
     if (!restarted)
@@ -100,8 +103,10 @@ static Lap by_elapsed(const Stopwatch *watch, const Reading *reading, Position p
                      true,
                      false};
     /* Where the clock starts is known only when the steps start there too. */
-    return (Lap){
-        steps_in_epoch, position.flags & STARTS_EPOCH ? elapsed : NAN, quantum, NAN, true, true};
+    bool ran_before = elapsed > LONGEST_START && elapsed > SLOWEST_START * watch->plan->usual_lap;
+    return (Lap){steps_in_epoch, position.flags & STARTS_EPOCH && !ran_before ? elapsed : NAN,
+                 quantum,        NAN,
+                 true,           true};
 }
 
 /* Such a timer's resolution changes with its size. */
@@ -164,10 +169,16 @@ static Lap by_timestamps(const Stopwatch *watch, const Reading *reading, Positio
     if (position.flags & STARTS_ATTEMPT || resumes || !(gap >= 0 && gap < LONGEST_GAP))
         return (Lap){.seconds = NAN, .data_seconds = NAN};
     double pace = 0;
+    double last_steps = 0;
     if (intervals->len > 0) {
         const Interval *last = &g_array_index(intervals, Interval, intervals->len - 1);
         pace = last->seconds / (float)last->steps;
+        last_steps = last->steps;
     }
+    /* Lines on the two sides of a hole may be two jobs', whose pace the gap is then far from. */
+    if (position.advance > HOLE * fmax(watch->plan->stride, last_steps) && !position.flags &&
+        gap > 2 * pace * position.advance && pace > 0)
+        return (Lap){.seconds = NAN, .data_seconds = NAN};
     if (gap > 3000 &&
         is_daylight_saving(reading_get(reading, FIELD_CLOCK), gap, pace * position.advance))
         gap -= 3600;

@@ -9,7 +9,7 @@ import re
 import pytest
 
 import logs
-from conftest import only_run, prose, run, write
+from conftest import only_fault, only_run, prose, run, write
 
 PACE, EPOCH = 0.25, 500
 SECONDS = logs.times(2000, pace=PACE)
@@ -236,6 +236,10 @@ STEPS = {
     "an update's duration beside a validation's": lines(
         lambda s, e, i: f"Epoch {e} Update {s} Cost {loss(s)} UD {SECONDS[s - 1]:.6f}",
         after_epoch=lambda e: f"validation use time: {60 + e}.5\n"),
+    "a summary with no total between the epochs": "".join(
+        "".join(f"Train | Epoch {e} | {i}/401 | 4.0{e % 7} it/sec | Loss {loss(e * i)} | R 0.2\n"
+                for i in range(100, 401, 100))
+        + f"Train Summary | Epoch {e} | Loss={loss(e)} | R=0.2\n" for e in range(1, 21)),
     "NUL bytes": lines(
         lambda s, e, i: "\0" * 300 * (s % 700 == 0) + f"{at(s)} step {s} loss {loss(s)}"),
 }
@@ -279,9 +283,12 @@ EPOCHS = {
         lambda n, took: f"{logs.stamp(n * 81)} Training epoch: {n}\n" * (n == 20)
                         + f"{logs.stamp(n * 81 + 40000 * (n >= 20))} Training epoch: {n}"),
     "a long list of results before each epoch's line": epochs(
-        lambda n, took: "".join(f"{name}: 0.5\n" for name in "abcdefghij") + f"{logs.stamp(n * 81)} Epoch: {n} | loss: {loss(n)}"),
+        lambda n, took: "".join(f"{name}: 0.5\n" for name in "abcdefghij")
+                        + f"{logs.stamp(n * 81)} Epoch: {n} | loss: {loss(n)}"),
     "a table behind timestamps": f"[{logs.stamp(0)[:19]}] - Epoch  Seconds  Train Loss\n" + epochs(
         lambda n, took: f"[{logs.stamp(n * 81)[:19]}] - {n:5}  {took:7.1f}  {loss(n):>10}"),
+    "each of eight ranks' own total": epochs(
+        lambda n, took: f"epoch: {n} loss is {loss(n)}\nTrain epoch time: {took}.{n} s\n" * 8),
     "two jobs in one file": epochs(
         lambda n, took: f"Finish epoch {n + 1}, time elapsed {took}.5\n"
                         f"Finish epoch {n}, time elapsed {took}.1"),
@@ -583,9 +590,62 @@ def test_the_pace_of_other_work_is_not_the_trainings(line):
 
 
 def test_each_of_caffes_solvers_is_an_attempt():
-    log = "".join(f"{logs.stamp(stage * 900)} solver.cpp:48] Initializing solver from parameters:\n"
+    log = "".join(f"{logs.stamp(stage * 900)} solver.cpp:48] Initializing solver from\n"
                   + "".join(f"{logs.stamp(stage * 900 + step * pace)} solver.cpp:229] "
-                            f"Iteration {step}, loss = {loss(step)}\n" for step in range(0, 200, 20))
+                            f"Iteration {step}, loss = 0.5\n" for step in range(0, 200, 20))
                   for stage, pace in enumerate([0.14, 1.6, 0.14, 1.6]))
     found = only_run(write("a.log", log))
     assert (found["figures"]["attempts"], found["verdict"]) == (4, "steady")
+
+
+def test_a_job_that_crashes_twice_at_one_step_has_no_epochs_there():
+    log = "".join(f"{logs.stamp(start + CLOCK[step])} iteration {step} : loss : {loss(step)}\n"
+                  for start, steps in [(0, 200), (400, 200), (900, 200), (3000, 2000)]
+                  for step in range(1, steps + 1))
+    found = only_run(write("a.log", log))
+    assert (found["figures"]["attempts"], found["verdict"]) == (4, "steady")
+
+
+def test_a_score_beside_the_steps_number_is_an_evaluation():
+    log = lines(lambda s, e, i: f"{logs.stamp(CLOCK[s] + (s - 1) // 200 * 20)} iteration {s} : "
+                f"loss : {loss(s)}" + f"\niteration {s} : mean_dice : 0.8" * (s % 200 == 0),
+                every=1)
+    assert [f["cause"] for f in only_run(write("a.log", log))["findings"]] == ["evaluation"]
+
+
+def test_the_ends_of_two_jobs_are_not_timed_across_the_steps_between():
+    log = "".join(f"{logs.stamp(start + step * PACE)} Iteration {step}, loss = {loss(step)}\n"
+                  for start, first in [(0, 1000), (140_000, 60_000)]
+                  for step in range(first, first + 200, 20))
+    found = only_run(write("a.log", log))
+    assert (found["step_seconds"], found["verdict"]) == (pytest.approx(PACE), "steady")
+
+
+def test_a_clock_that_moves_64_times_a_second_still_times_faster_steps():
+    clock = itertools.accumulate(logs.times(1500, 0.0123))
+    log = "".join(f"{logs.stamp(end // (1 / 64) / 64)} step {step} loss {loss(step)}\n"
+                  for step, end in enumerate(clock, 1))
+    assert only_run(write("a.log", log))["step_seconds"] == pytest.approx(0.0123, rel=0.05)
+
+
+def test_a_time_of_day_that_passes_for_the_time_so_far_is_no_warm_up():
+    log = epochs(lambda n, took: f"{logs.stamp(n * 81)} [net][{n}/40][{logs.stamp(n * 81)[11:19]}] "
+                                 f"bit:48, train loss:{loss(n)}")
+    assert only_run(write("a.log", log))["wall_seconds"] == pytest.approx(40 * 81, rel=0.05)
+
+
+def test_the_time_so_far_over_the_whole_is_a_clock():
+    def short(seconds):
+        return f"{seconds / 3600:.1f}h" if seconds >= 3600 else f"{seconds / 60:.0f}m"
+    log = "".join(f"epoch {n}, train, loss={loss(n)}\nETA:{short(n * 280)}/7.8h\n"
+                  for n in range(1, 101))
+    found = only_run(write("a.log", log))
+    assert (found["epoch_seconds"], found["verdict"]) == (pytest.approx(280, rel=0.1), "steady")
+
+
+def test_a_last_quarter_of_slow_epochs_is_a_shift():
+    seconds = [39 + 5 * (n % 5 == 0 or n % 7 == 0 or n > 27) + 13 * (n > 38) + n % 3 / 2
+               for n in range(1, 50)]
+    log = "".join(f"Epoch {n} loss {loss(n)} time {took:.1f}s\n"
+                  for n, took in enumerate(seconds, 1))
+    assert only_fault(write("a.log", log))["pattern"] in ("shift", "drift")
