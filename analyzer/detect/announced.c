@@ -18,9 +18,8 @@ static double announced_seconds(const Spike *spike, double usual) {
 static double evaluation_seconds(const Series *series, const Spike *spike, double usual) {
     const Interval *interval = &series->at[spike->index];
     const Mark *mark = series_mark_in(series, spike->index, "evaluation");
-    const Mark *saving = series_mark_in(series, spike->index, "checkpoint");
     double most = announced_seconds(spike, usual);
-    if (!mark || !mark->concludes || (saving && saving->record > mark->record))
+    if (!mark || !mark->concludes)
         return most;
     double after = clock_since(mark->time_of_day, interval->clock);
     double steps_after = interval->flags & STARTS_EPOCH

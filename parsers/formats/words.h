@@ -48,6 +48,7 @@
     X(DURATION, "duration")                                                                        \
     X(PLAIN_TIME, "plain-time")                                                                    \
     X(NOT_DURATION, "not-duration")                                                                \
+    X(NUMBERS_ONE, "numbers-one")                                                                  \
     X(ETA, "eta")                                                                                  \
     X(OF_ONE_BATCH, "of-one-batch")                                                                \
     X(PER_STEP, "per-step")                                                                        \

@@ -59,6 +59,8 @@ static Span label_in(Span lead) {
 /* What follows a number and is not the next one's label: "it/s", "ms / batch", "sec per step". */
 static Span unit_after(const char *digits_end, const char *end) {
     const char *at = digits_end;
+    if (at < end && *at == '%')
+        return (Span){at, 1};
     while (at < end && (*at == ' ' || *at == '(') && at - digits_end < 2)
         at++;
     const char *start = at;

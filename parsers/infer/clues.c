@@ -87,7 +87,9 @@ static bool as_time(Lexicon lexicon, Clue *clue, bool line_has_times) {
     bool ends_a_name = g_str_has_suffix(column->label, "-") && part != NO_FIELD; /* "opt-350m" */
     bool of_evaluation =
         label_says(lexicon, column, WORD_EVALUATING) && !label_says(lexicon, column, WORD_TRAIN);
-    if (!is_time || ends_a_name || of_evaluation ||
+    bool is_ordinal = column->is_whole && !column->is_duration &&
+                      label_says(lexicon, column, WORD_NUMBERS_ONE); /* "time for epoch 3 is" */
+    if (!is_time || ends_a_name || of_evaluation || is_ordinal ||
         label_says(lexicon, column, WORD_NOT_DURATION) ||
         (!column->is_duration && (column->quanta || unit_says(lexicon, column, WORD_NOT_DURATION))))
         return false;

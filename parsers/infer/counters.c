@@ -195,6 +195,7 @@ static double as_counter(const Study *study, guint c, const Column *epoch, Count
         column_value(column, column->values->len - 1) > LIMIT_COUNTER ||
         label_says(study->lexicon, column, WORD_EPOCH) ||
         label_says(study->lexicon, column, WORD_NO_COUNTER) ||
+        unit_says(study->lexicon, column, WORD_ANY_RATE) || *column->unit == '%' ||
         label_says(study->lexicon, column, WORD_ASIDE))
         return 0;
     const Column *total = total_of(study, c);

@@ -49,7 +49,9 @@ void line_reader_free(LineReader *reader) {
 /* "Where it counts samples, a step is one batch": possible once the log has named the batch size.
  */
 static void count_in_batches(LineReader *reader, Reading *reading) {
-    int batch_size = facts_integer(reader->remarks->facts, "batch_size");
+    int batch_size = facts_integer(reader->remarks->facts, "samples_per_step");
+    if (batch_size <= 0)
+        batch_size = facts_integer(reader->remarks->facts, "batch_size");
     if (batch_size <= 0 && reader->layout.recipe)
         batch_size = reader->layout.recipe->likely_batch;
     const char *unit = reader->layout.format->throughput_unit;

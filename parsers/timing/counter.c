@@ -84,6 +84,7 @@ static void start_over(Counter *counter, const Count *count, Position *position)
     bool total_is_length = !plan->resets || fabs(plan->epoch_length - counter->last.total) <=
                                                 RESIZED * plan->epoch_length;
     double stated = counter->given_length > 0 ? counter->given_length
+                    : plan->sure_length > 0   ? plan->sure_length
                     : total_is_length         ? counter->last.total
                                               : NAN;
     double steps = turn_epoch(counter, count, position) * fmax(stated, finished);
@@ -105,6 +106,10 @@ static void complete(const Counter *counter, Count *count) {
         count->step = last->step + plan->stride;
         count->quantum = 1;
     }
+    /* Printed modulo the total, an epoch's last step is 0. */
+    if (count->step == 0 && last->step + plan->stride == count->total && !count->hearsay &&
+        count->epoch == last->epoch)
+        count->step = count->total;
     /* Another line's epoch counts where the counter starts over, or, if it never does, upwards. */
     bool starts_over = count->step <= last->step || count->restarts != last->restarts;
     if (count->hearsay && !starts_over && (plan->resets || count->epoch < last->epoch))

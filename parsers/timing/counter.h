@@ -24,6 +24,7 @@ typedef struct {
     double stride;       /* the usual steps from one line to the next */
     double peak, trough; /* where it usually starts over, and from where */
     double epoch_length; /* in steps, where the log gives it to a tenth; else 0 */
+    double sure_length;  /* the same, where lines that keep their stride across epochs show it */
     double side_total;   /* of a shorter sweep that alternates with the training, or NAN */
 } CounterPlan;
 

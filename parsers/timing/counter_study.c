@@ -108,6 +108,23 @@ static void study_epochs(CounterPlan *plan, const Count *counts, guint count) {
                                                                             : 0;
 }
 
+/* Lines that come every k steps of the whole run open each epoch at another step, and what is
+ * missing from k there is the epoch's length. Returns 0 if they do not. */
+static double length_by_stride(const CounterPlan *plan, const Count *counts, guint count) {
+    g_autoptr(GArray) lengths = values_new();
+    guint elsewhere = 0;
+    for (guint i = 1; i < count; i++) {
+        if (counts[i].epoch == counts[i - 1].epoch + 1 && isnan(counts[i].total)) {
+            values_add(lengths, counts[i - 1].step + plan->stride - counts[i].step);
+            elsewhere += counts[i].step != plan->trough;
+        }
+    }
+    bool agree = quantile_of(lengths, 0.25) == quantile_of(lengths, 0.75);
+    return lengths->len >= LEAST_TURNS_TO_RUN_ON && elsewhere * 3 > lengths->len && agree
+               ? quantile_of(lengths, 0.5)
+               : 0;
+}
+
 static bool has_false_starts(const CounterPlan *plan, const Count *counts, guint count) {
     guint starts = 0;
     for (guint i = 1; i < count; i++)
@@ -142,6 +159,8 @@ CounterPlan counter_study(const Count *all, guint all_count, bool may_reset) {
     plan.zero_based |= plan.stride >= LEAST_OFFSET_STRIDE && one_short == count;
     if (may_reset)
         study_epochs(&plan, counts, count);
+    plan.sure_length = plan.resets ? length_by_stride(&plan, counts, count) : 0;
+    plan.epoch_length = plan.sure_length > 0 ? plan.sure_length : plan.epoch_length;
     plan.false_starts = has_false_starts(&plan, counts, count);
     return plan;
 }

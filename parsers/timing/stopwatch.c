@@ -92,7 +92,7 @@ static Lap by_elapsed(const Stopwatch *watch, const Reading *reading, Position p
                       double steps_in_epoch) {
     double elapsed = reading_get(reading, FIELD_ELAPSED);
     double own = reading->number[FIELD_ELAPSED].quantum; /* it grows from "59m" to "1.1h" */
-    double quantum = fmax(watch->plan->quantum[FIELD_ELAPSED], own > 1 ? own : 0);
+    double quantum = fmax(watch->plan->quantum[FIELD_ELAPSED], own);
     bool restarted =
         position.flags & STARTS_ATTEMPT || elapsed < value_before(watch, FIELD_ELAPSED);
     if (!restarted)
