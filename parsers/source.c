@@ -72,8 +72,12 @@ static bool read_through(Input *input, const Reader *reader, const Intake *intak
 }
 
 static Intake intake_open(const ReadOptions *options) {
-    return (Intake){source_new(),     options,     {options->catalog, matcher_new()},
-                    source_readers(), board_new(), ""};
+    return (Intake){.source = source_new(),
+                    .options = options,
+                    .lexicon = {options->catalog, matcher_new()},
+                    .readers = source_readers(),
+                    .board = board_new(),
+                    .part = ""};
 }
 
 static Source *intake_close(Intake *intake, bool read, GError **error) {

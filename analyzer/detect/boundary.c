@@ -11,9 +11,11 @@ static const double FIRST_BATCH_ALLOWANCE = 1.5;
 static const double LEAST_STEPS_WAITED = 0.5; /* less may be a short last batch, miscounted */
 static const double LEAST_EPOCH_SHARE = 0.5;  /* a wait at fewer starts is not the starts' doing */
 
-/* Of the doubt about how many steps ended the epoch before, half is taken as steps. */
+/* Steps that may have ended the epoch before are no wait. Of a clock's rounding, half is. */
 static double wait_in(const Series *series, const Ledger *ledger, const Spike *spike) {
-    return fmax(ledger_left(ledger, spike) - series->at[spike->index].resolution / 2, 0);
+    const Interval *interval = &series->at[spike->index];
+    double doubt = interval->flags & STEPS_UNSURE ? interval->resolution : interval->resolution / 2;
+    return fmax(ledger_left(ledger, spike) - doubt, 0);
 }
 
 static void give_first_batches(const Series *series, Ledger *ledger, const Pattern *loader) {

@@ -6,8 +6,9 @@
 #include "rules/severity.h"
 
 enum {
-    SPELLS = 10,    /* in an attempt */
-    LEAST_SPELL = 3 /* intervals */
+    SPELLS = 10,     /* in an attempt */
+    LEAST_SPELL = 3, /* intervals */
+    MANY_SPIKES = 8  /* in sampled steps: then the steps between have their share too */
 };
 
 static const double LEAST_ERRORS = 3;  /* the best of ten spells is 1.5 ahead by chance */
@@ -60,7 +61,9 @@ static double seconds_behind(const Series *series, const Attempt *attempt) {
 void slack_note(const Series *series, const Amount budget[PART_COUNT], Figures *summary) {
     if (summary->doubt || series->count < FEW_INTERVALS)
         return;
-    double share = budget[PART_UNACCOUNTED].share;
+    bool are_a_sample = series->sampled && series->spikes->len >= MANY_SPIKES;
+    double spikes = budget[PART_UNACCOUNTED].share * (are_a_sample ? series->stride : 1);
+    double share = spikes / (1 + spikes - budget[PART_UNACCOUNTED].share);
     for (guint p = 0; p < series->patterns->len; p++) {
         const Pattern *pattern = series->patterns->pdata[p];
         if (pattern->figures.announced || !(pattern->share > 0))

@@ -7,6 +7,8 @@ enum {
     SETTLED = 3          /* intervals in a row without a spike; a pause after those is no warm-up */
 };
 
+static const double LONGEST_WARM_UP = 3 * 3600; /* seconds */
+static const double MOST_INTERVALS = 10;        /* a first epoch from a cold disk takes fewer */
 static const double PLAIN_WAIT = 20; /* steps' time; a loader's first batch takes fewer */
 
 /* Someone who pastes a few lines that open with a long wait for data is asking about that wait. */
@@ -20,6 +22,13 @@ static bool ends_first_epoch(const Series *series, const Attempt *attempt, const
     return series->timeline->unit == UNIT_EPOCH && series->timeline->basis == BASIS_TIMESTAMPS &&
            spike->index == attempt->from + 1 &&
            series->at[spike->index].seconds < series->at[attempt->from].seconds;
+}
+
+/* Caches fill in less time than this, so the machine slept or the job hung. */
+static bool is_too_long(const Series *series, const Spike *spike) {
+    return spike->excess > LONGEST_WARM_UP && spike->excess > MOST_INTERVALS *
+                                                                  series->pace[spike->index] *
+                                                                  series->at[spike->index].steps;
 }
 
 void detect_warm_up(const Series *series, Ledger *ledger) {
@@ -37,7 +46,8 @@ void detect_warm_up(const Series *series, Ledger *ledger) {
                          (spike->index == calm_from && ends_first_epoch(series, attempt, spike)) ||
                          (before <= (spike->index == calm_from ? UNBROKEN_STEPS : WARM_UP_STEPS) &&
                           series_shows_start(series, attempt));
-            if (!early || spike->index >= calm_from + SETTLED || is_a_pasted_wait(series, spike))
+            if (!early || spike->index >= calm_from + SETTLED || is_a_pasted_wait(series, spike) ||
+                is_too_long(series, spike))
                 break;
             calm_from = spike->index + 1;
             ledger_claim_spike(ledger, spent_on(PART_STARTUP), spike, INFINITY, 1);

@@ -66,11 +66,15 @@ static OpenBar *stalest(BarReader *reader) {
 }
 
 static OpenBar *bar_for(BarReader *reader, const Drawing *drawing, uint32_t line) {
+    Lexicon lexicon = reader->remarks->lexicon;
+    float origin = 0;
     for (OpenBar *open = reader->open; open < reader->open + reader->open_count; open++) {
         if (!open_bar_resembles(open, drawing))
             continue;
-        if (!open_bar_is_succeeded(open, drawing, reader->remarks->lexicon))
+        Drawing own = open_bar_view(open, drawing);
+        if (!open_bar_is_succeeded(open, &own, lexicon))
             return open;
+        origin = open_bar_next_origin(open, drawing, lexicon);
         close_bar(reader, open);
         break;
     }
@@ -78,6 +82,7 @@ static OpenBar *bar_for(BarReader *reader, const Drawing *drawing, uint32_t line
         close_bar(reader, stalest(reader));
     OpenBar *open = &reader->open[reader->open_count++];
     open_bar_init(open, drawing, reader->remarks, line);
+    open->origin = origin;
     return open;
 }
 
@@ -112,9 +117,10 @@ static void take_drawing(BarReader *reader, const Drawing *drawing, const Record
     if (drawing->frame.count < open->latest.count)
         return;
     open->bar.loss_within |= open->bar.loss_after && drawing->frame.count > open->latest.count;
-    note_clock(reader, open, drawing);
-    listen_for_scores(reader, open, drawing, record);
-    open_bar_take(open, drawing, reader->remarks->lexicon);
+    Drawing own = open_bar_view(open, drawing);
+    note_clock(reader, open, &own);
+    listen_for_scores(reader, open, &own, record);
+    open_bar_take(open, &own, reader->remarks->lexicon);
 }
 
 static void listen_for_loss(BarReader *reader, const Record *record) {

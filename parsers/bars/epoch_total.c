@@ -1,6 +1,9 @@
 /* Asks Keras's closing frames first, and then a bar of epochs. */
 #include "parsers/bars/epoch_total.h"
 
+/* Past this, the outer bar's rounds may each hold several of the inner ones. */
+static const double MOST_BEYOND_STEPS = 1.9;
+
 /* Keras times an epoch with its validation, and that is the figure that its users know. */
 static void note_by_closing_frames(const BarLog *log, Timeline *timeline) {
     g_autoptr(GArray) totals = values_new();
@@ -15,7 +18,7 @@ static void note_by_closing_frames(const BarLog *log, Timeline *timeline) {
         timeline->epoch_total = quantile_of(totals, 0.5);
 }
 
-/* Where the steps name no epoch, a bar of epochs around them still times those. */
+/* A bar of epochs around the steps times each epoch whole, with its validation. */
 static void note_by_bar_of_epochs(const BarLog *log, Timeline *timeline) {
     Mean epoch = {0};
     for (guint i = 0; i < log->bars->len; i++) {
@@ -26,7 +29,8 @@ static void note_by_bar_of_epochs(const BarLog *log, Timeline *timeline) {
     if (epoch.weight == 0 || timeline->epoch_total > 0)
         return;
     double line = intervals_total_seconds(timeline->steps) / timeline->steps->len;
-    if (mean_of(epoch) > line && isnan(timeline_epoch_seconds(timeline)))
+    double of_steps = timeline_epoch_seconds(timeline);
+    if (mean_of(epoch) > fmax(line, of_steps) && !(mean_of(epoch) > MOST_BEYOND_STEPS * of_steps))
         timeline->epoch_total = mean_of(epoch);
 }
 

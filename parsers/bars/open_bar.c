@@ -99,6 +99,29 @@ bool open_bar_is_succeeded(const OpenBar *open, const Drawing *drawing, Lexicon 
              frame->count <= open->bar.total / 2));
 }
 
+/* Lightning 1.6 gives its bar the next epoch's label and sets its count back, but not its clock. */
+float open_bar_next_origin(const OpenBar *open, const Drawing *drawing, Lexicon lexicon) {
+    float clock = open->origin + open->latest.elapsed;
+    if (!(clock >= LEAST_SHARED_CLOCK && drawing->frame.elapsed >= clock) ||
+        open->timing.running_mean || open->counts <= SETTLED_COUNTS ||
+        open->latest.count != open->bar.total)
+        return 0;
+    int epoch = lexicon_number(lexicon, WORD_EPOCH_NUMBER, drawing->before);
+    bool relabelled =
+        epoch > open->early_epoch && open->early_epoch != NO_EPOCH &&
+        epoch == lexicon_number(lexicon, WORD_EPOCH_NUMBER, label_span(&open->before));
+    return relabelled || drawing->frame.count == 0 ? clock : 0;
+}
+
+Drawing open_bar_view(const OpenBar *open, const Drawing *drawing) {
+    Drawing own = *drawing;
+    if (open->origin > 0) {
+        own.frame.elapsed -= open->origin;
+        own.frame.pace = own.frame.eta = NAN; /* they are reckoned from the whole clock */
+    }
+    return own;
+}
+
 /* False if the frame lacks either. */
 static bool mean_fits_clock(const Frame *frame) {
     double error = (double)frame->pace_quantum * frame->count;

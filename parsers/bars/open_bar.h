@@ -12,6 +12,7 @@ typedef struct {
     Frame latest;                 /* that drawing, whether or not it was a measurement */
     unsigned counts;              /* how many different ones it has drawn */
     int early_epoch;              /* in its label, once that had settled */
+    float origin;                 /* its clock as it began, where that runs on from the last bar */
     bool redraws;         /* it has drawn one count twice, so a new count may bear an old rate */
     bool counts_episodes; /* an episode beside it kept step with its count */
 } OpenBar;
@@ -23,6 +24,12 @@ void open_bar_clear(OpenBar *open);
 /* Whether the drawing is of this bar's format and length, and if so whether it is of a new bar. */
 bool open_bar_resembles(const OpenBar *open, const Drawing *drawing);
 bool open_bar_is_succeeded(const OpenBar *open, const Drawing *drawing, Lexicon lexicon);
+
+/* For the bar that succeeds this one with `drawing`. */
+float open_bar_next_origin(const OpenBar *open, const Drawing *drawing, Lexicon lexicon);
+
+/* The drawing as this bar would show it with a clock of its own. */
+Drawing open_bar_view(const OpenBar *open, const Drawing *drawing);
 
 void open_bar_take(OpenBar *open, const Drawing *drawing, Lexicon lexicon);
 

@@ -82,7 +82,8 @@ static const Column *column_at(const Study *study, guint c) {
 }
 
 static bool is_number(const Study *study, const Column *column) {
-    return !column->is_duration && column->count * 2 > study->stream->rows->len;
+    return !column->is_duration && *column->unit != '%' &&
+           column->count * 2 > study->stream->rows->len;
 }
 
 static bool names(const Study *study, const Column *column, Word word) {
@@ -195,7 +196,7 @@ static double as_counter(const Study *study, guint c, const Column *epoch, Count
         column_value(column, column->values->len - 1) > LIMIT_COUNTER ||
         label_says(study->lexicon, column, WORD_EPOCH) ||
         label_says(study->lexicon, column, WORD_NO_COUNTER) ||
-        unit_says(study->lexicon, column, WORD_ANY_RATE) || *column->unit == '%' ||
+        unit_says(study->lexicon, column, WORD_ANY_RATE) ||
         label_says(study->lexicon, column, WORD_ASIDE))
         return 0;
     const Column *total = total_of(study, c);
@@ -258,6 +259,16 @@ static int32_t batch_of(const Counters *counters) {
     return divisor;
 }
 
+/* "[49/100][319/320]": a second pair that stands still is the step at which each epoch prints. */
+static bool has_fixed_step_after(const Study *study, const Column *total) {
+    guint c = 0;
+    if (!total || !g_ptr_array_find(study->stream->columns, total, &c) || !column_at(study, c + 1))
+        return false;
+    const Column *step = column_at(study, c + 1);
+    Motion motion = motion_of(step, NULL, false);
+    return !*step->label && total_of(study, c + 1) && motion.rises + motion.falls == 0;
+}
+
 guint counters_propose(Lexicon lexicon, const Stream *stream, Counters ways[MOST_COUNTINGS]) {
     Study study = {lexicon, stream, false};
     Counters best;
@@ -269,7 +280,8 @@ guint counters_propose(Lexicon lexicon, const Stream *stream, Counters ways[MOST
     /* A bare 1, 2, 3 on lines that each report a validation counts epochs. */
     if (best.step && !best.named && !best.epoch &&
         motion_of(best.step, NULL, best.newest_first).stride == 1 &&
-        lexicon_finds(lexicon, WORD_EVALUATING, stream_words(stream)))
+        (lexicon_finds(lexicon, WORD_EVALUATING, stream_words(stream)) ||
+         has_fixed_step_after(&study, best.total)))
         best = (Counters){.epoch = best.step, .unit = UNIT_LINE, .newest_first = best.newest_first};
     best.epochs = total_after(&study, best.epoch);
     best.batch = best.unit == UNIT_SAMPLE ? batch_of(&best) : 0;

@@ -136,7 +136,8 @@ Field claim_of(const Hearing *hearing, const Clue *clue) {
 
 static void call_witness(Hearing *hearing, const Clue *clue) {
     Field claim = claim_of(hearing, clue);
-    if (claim == NO_FIELD || is_part(claim) || hearing->count == MOST_WITNESSES)
+    bool is_the_counter = clue->column == hearing->trial->counters.step; /* "runtime.step" */
+    if (claim == NO_FIELD || is_the_counter || is_part(claim) || hearing->count == MOST_WITNESSES)
         return;
     LineRole role = role_of(clue->stream, hearing->trial->stream);
     double weight = clue->weight;

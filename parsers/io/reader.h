@@ -48,7 +48,8 @@ typedef struct {
     Lexicon lexicon;
     const Reader *const *readers; /* the table, ending with NULL, for a file that holds another */
     Board *board;
-    const char *part; /* the file's name within a tracker's run; else empty */
+    const char *part;        /* the file's name within a tracker's run; else empty */
+    const GArray *cell_ends; /* of gsize: where a notebook's cells end in its text; else NULL */
 } Intake;
 
 typedef enum {

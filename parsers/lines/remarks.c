@@ -45,7 +45,7 @@ void remarks_mark(Remarks *remarks, const char *name, const Record *record) {
     add_mark(remarks, &(Cue){.kind = CUE_MARK, .name = name}, record);
 }
 
-static void note_restart(Remarks *remarks, const Record *record) {
+void remarks_note_restart(Remarks *remarks, const Record *record) {
     remarks_mark(remarks, g_intern_static_string("restart"), record);
     remarks->restarts++;
     remarks->launch.kind = CLOCK_NONE;
@@ -57,7 +57,7 @@ static void act_on(Remarks *remarks, const Cue *cue, const Record *record) {
                   cue->value ? span_of(cue->value) : matcher_group(remarks->lexicon.matcher, 1),
                   record->line);
     } else if (strcmp(cue->name, "restart") == 0) {
-        note_restart(remarks, record);
+        remarks_note_restart(remarks, record);
     } else {
         add_mark(remarks, cue, record);
     }
@@ -147,7 +147,7 @@ static void listen_for_banner(Remarks *remarks, const Record *record, uint64_t w
     remarks->banner.heard = heard | UINT64_C(1) << line;
     if (!is_whole_banner(heard, remarks->banner.count) &&
         is_whole_banner(remarks->banner.heard, remarks->banner.count))
-        note_restart(remarks, record);
+        remarks_note_restart(remarks, record);
 }
 
 void remarks_hear(Remarks *remarks, const Record *record) {

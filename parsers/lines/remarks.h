@@ -45,6 +45,9 @@ void remarks_note_facts(Remarks *remarks, const Record *record);
 /* A bar's label is no line of its own, but may announce a save. */
 void remarks_hear_label(Remarks *remarks, Span label, const Record *record);
 
+/* The job starts anew at this record. */
+void remarks_note_restart(Remarks *remarks, const Record *record);
+
 /* Of like marks with no step between them, only the last is kept. */
 void remarks_mark(Remarks *remarks, const char *name, const Record *record);
 

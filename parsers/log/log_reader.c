@@ -139,6 +139,7 @@ static bool retry_unwrapped(const Log *log) {
     g_autoptr(Source) joined = source_new();
     Intake intake = *log->intake;
     intake.source = joined;
+    intake.cell_ends = NULL;
     Log *retry = start(&intake);
     bool better =
         records_split((Span){text->str, text->len}, (RecordSink){take_rejoined, retry}, NULL) &&

@@ -26,6 +26,8 @@ struct Pass {
     BarReader *bars;  /* NULL with --pattern */
     bool bars_first;
     uint32_t bar_records;
+    const GArray *cell_ends;
+    guint cell;       /* of a notebook, that the last record was in */
     uint32_t silence; /* records since the last that timed anything */
 };
 
@@ -33,6 +35,7 @@ Pass *pass_new(const Intake *intake) {
     Pass *pass = g_new(Pass, 1);
     *pass = (Pass){.source = intake->source,
                    .options = intake->options,
+                   .cell_ends = intake->cell_ends,
                    .marks = g_array_new(FALSE, FALSE, sizeof(Mark)),
                    .lines = g_ptr_array_new_with_free_func((GDestroyNotify)line_reader_free)};
     remarks_init(&pass->remarks, intake->lexicon, pass->source->facts, pass->marks);
@@ -90,8 +93,20 @@ static bool take_line(Pass *pass, const Record *record) {
     return false;
 }
 
+/* Each cell of a notebook is run by itself: perhaps much later, perhaps on another model. */
+static void follow_cells(Pass *pass, const Record *record) {
+    guint before = pass->cell;
+    while (pass->cell < pass->cell_ends->len &&
+           g_array_index(pass->cell_ends, gsize, pass->cell) <= (gsize)record->offset)
+        pass->cell++;
+    if (pass->cell > before)
+        remarks_note_restart(&pass->remarks, record);
+}
+
 bool pass_take(void *state, const Record *record, GError **error) {
     Pass *pass = state;
+    if (pass->cell_ends)
+        follow_cells(pass, record);
     bool taken = pass->bars_first ? take_frame(pass, record) || take_line(pass, record)
                                   : take_line(pass, record) || take_frame(pass, record);
     if (!taken)

@@ -74,7 +74,7 @@ static GString *code_of(const json_t *root) {
     return code;
 }
 
-static GString *outputs_of(const json_t *root) {
+static GString *outputs_of(const json_t *root, GArray *cell_ends) {
     GString *out = g_string_new(NULL);
     size_t i = 0;
     size_t j = 0;
@@ -84,6 +84,9 @@ static GString *outputs_of(const json_t *root) {
         json_array_foreach (json_object_get(cell, "outputs"), j, output) {
             append_output(out, output);
         }
+        if (out->len > 0 && out->str[out->len - 1] != '\n')
+            g_string_append_c(out, '\n');
+        g_array_append_val(cell_ends, out->len);
     }
     return out;
 }
@@ -100,8 +103,11 @@ static bool finish(void *state, GError **error) {
     g_autoptr(GString) code = code_of(root);
     code_settings_note(notebook->intake->lexicon, (Span){code->str, code->len},
                        notebook->intake->source->facts);
-    g_autoptr(GString) outputs = outputs_of(root);
-    return text_read(notebook->intake, (Span){outputs->str, outputs->len}, error);
+    g_autoptr(GArray) cell_ends = g_array_new(FALSE, FALSE, sizeof(gsize));
+    g_autoptr(GString) outputs = outputs_of(root, cell_ends);
+    Intake intake = *notebook->intake;
+    intake.cell_ends = cell_ends;
+    return text_read(&intake, (Span){outputs->str, outputs->len}, error);
 }
 
 const Reader notebook_reader = {.name = "notebook",

@@ -14,8 +14,8 @@ enum {
 /* Some steps and the time that they took. `seconds` is NAN if the reading does not tell. */
 typedef struct {
     double steps, seconds, resolution, data_seconds;
-    bool difference;  /* of two rounded figures, so that neighbours may be merged */
-    bool since_epoch; /* timed from the epoch's start, not from the line before */
+    bool difference; /* of two rounded figures, so that neighbours may be merged */
+    uint32_t flags;  /* OWN_CLOCK if timed from the epoch's start; STEPS_UNSURE */
 } Lap;
 
 static double value_before(const Stopwatch *watch, Field field) {
@@ -66,9 +66,10 @@ static Lap by_sliding_window(Stopwatch *watch, const Reading *reading, Position 
     if (overlaps)
         return (Lap){steps,          now.seconds - before.seconds,
                      size * quantum, now.data_seconds - before.data_seconds,
-                     false,          false};
+                     false,          0};
     steps = CLAMP(steps, 1, size);
-    return (Lap){steps, steps * pace, steps * quantum, steps * data, false, before.done == 0};
+    return (Lap){steps,        steps * pace, steps * quantum,
+                 steps * data, false,        before.done == 0 ? OWN_CLOCK : 0};
 }
 
 static Lap by_running_mean(Stopwatch *watch, const Reading *reading, Position position) {
@@ -85,7 +86,30 @@ static Lap by_running_mean(Stopwatch *watch, const Reading *reading, Position po
                  position.done * watch->plan->quantum[FIELD_MEAN],
                  now.data_seconds - before.data_seconds,
                  true,
-                 before.done == 0};
+                 before.done == 0 ? OWN_CLOCK : 0};
+}
+
+/* The interval before this one; one of no steps if there is none. */
+static Interval last_interval(const Stopwatch *watch) {
+    const GArray *intervals = watch->timeline->steps;
+    return intervals->len > 0 ? g_array_index(intervals, Interval, intervals->len - 1)
+                              : (Interval){0};
+}
+
+static double last_pace(const Stopwatch *watch) {
+    Interval last = last_interval(watch);
+    return last.steps > 0 ? last.seconds / (float)last.steps : 0;
+}
+
+/* Between two readings of a clock. Steps that the counter may have missed blur it. */
+static Lap between_lines(const Stopwatch *watch, Position position, double seconds,
+                         double quantum) {
+    return (Lap){.steps = position.advance,
+                 .seconds = seconds,
+                 .resolution = quantum + position.unseen * last_pace(watch),
+                 .data_seconds = NAN,
+                 .difference = position.unseen == 0,
+                 .flags = position.unseen > 0 ? STEPS_UNSURE : 0};
 }
 
 static Lap by_elapsed(const Stopwatch *watch, const Reading *reading, Position position,
@@ -96,17 +120,13 @@ static Lap by_elapsed(const Stopwatch *watch, const Reading *reading, Position p
     bool restarted =
         position.flags & STARTS_ATTEMPT || elapsed < value_before(watch, FIELD_ELAPSED);
     if (!restarted)
-        return (Lap){position.advance,
-                     elapsed - value_before(watch, FIELD_ELAPSED),
-                     quantum,
-                     NAN,
-                     true,
-                     false};
+        return between_lines(watch, position, elapsed - value_before(watch, FIELD_ELAPSED),
+                             quantum);
     /* Where the clock starts is known only when the steps start there too. */
     bool ran_before = elapsed > LONGEST_START && elapsed > SLOWEST_START * watch->plan->usual_lap;
     return (Lap){steps_in_epoch, position.flags & STARTS_EPOCH && !ran_before ? elapsed : NAN,
                  quantum,        NAN,
-                 true,           true};
+                 true,           OWN_CLOCK};
 }
 
 /* Such a timer's resolution changes with its size. */
@@ -133,13 +153,12 @@ static Lap by_timer(Stopwatch *watch, const Reading *reading, Position position)
     case FIELD_ELAPSED:
         return by_elapsed(watch, reading, position, steps);
     case FIELD_INTERVAL:
-        return (Lap){steps, value, quantum, data * steps, false, false};
+        return (Lap){steps, value, quantum, data * steps, false, 0};
     case FIELD_WINDOW:
-        return watch->window
-                   ? by_sliding_window(watch, reading, position)
-                   : (Lap){steps, steps * value, steps * quantum, steps * data, false, false};
+        return watch->window ? by_sliding_window(watch, reading, position)
+                             : (Lap){steps, steps * value, steps * quantum, steps * data, false, 0};
     default:
-        return (Lap){1, value, quantum, data, false, false};
+        return (Lap){1, value, quantum, data, false, 0};
     }
 }
 
@@ -162,29 +181,20 @@ static bool is_daylight_saving(double clock, double gap, double expected) {
 }
 
 static Lap by_timestamps(const Stopwatch *watch, const Reading *reading, Position position) {
-    const GArray *intervals = watch->timeline->steps;
     double gap = reading_get(reading, FIELD_CLOCK) - value_before(watch, FIELD_CLOCK);
     bool resumes = watch->timeline->unit == UNIT_EPOCH && watch->plan->stride == 1 &&
                    position.advance > LONGEST_LEAP;
     if (position.flags & STARTS_ATTEMPT || resumes || !(gap >= 0 && gap < LONGEST_GAP))
         return (Lap){.seconds = NAN, .data_seconds = NAN};
-    double pace = 0;
-    double last_steps = 0;
-    if (intervals->len > 0) {
-        const Interval *last = &g_array_index(intervals, Interval, intervals->len - 1);
-        pace = last->seconds / (float)last->steps;
-        last_steps = last->steps;
-    }
+    double pace = last_pace(watch);
     /* Lines on the two sides of a hole may be two jobs', whose pace the gap is then far from. */
-    if (position.advance > HOLE * fmax(watch->plan->stride, last_steps) && !position.flags &&
-        gap > 2 * pace * position.advance && pace > 0)
+    if (position.advance > HOLE * fmax(watch->plan->stride, last_interval(watch).steps) &&
+        !position.flags && gap > 2 * pace * position.advance && pace > 0)
         return (Lap){.seconds = NAN, .data_seconds = NAN};
     if (gap > 3000 &&
         is_daylight_saving(reading_get(reading, FIELD_CLOCK), gap, pace * position.advance))
         gap -= 3600;
-    return (Lap){
-        position.advance,     gap,  watch->plan->quantum[FIELD_CLOCK] + position.unseen * pace, NAN,
-        position.unseen == 0, false};
+    return between_lines(watch, position, gap, watch->plan->quantum[FIELD_CLOCK]);
 }
 
 /* The timer's data time, over all the steps that the timestamps cover. */
@@ -215,8 +225,7 @@ static void append(Stopwatch *watch, const Lap *lap, Interval interval) {
     interval.seconds = (float)lap->seconds;
     interval.resolution = (float)lap->resolution;
     interval.data_seconds = (float)lap->data_seconds;
-    if (lap->since_epoch)
-        interval.flags |= OWN_CLOCK;
+    interval.flags |= lap->flags;
     if (lap->difference) {
         intervals_add_difference(watch->timeline->steps, &interval);
     } else {
@@ -249,7 +258,6 @@ void stopwatch_add(Stopwatch *watch, const Reading *reading, Position position) 
             interval.timer = (float)(plan->timer == FIELD_MEAN ? reading_get(reading, FIELD_MEAN)
                                                                : own.seconds / own.steps);
         stamped.difference &= plan->clock_leads;
-        interval.flags |= position.unseen > 0 ? STEPS_UNSURE : 0;
         chosen = &stamped;
     } else if (plan->clock_leads && (!(position.flags & STARTS_EPOCH) ||
                                      (plan->timer == FIELD_LAST && position.done > 1))) {

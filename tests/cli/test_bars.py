@@ -333,3 +333,10 @@ def test_a_validation_within_a_bars_last_step_is_an_evaluation():
         *frames, last = logs.tqdm_log(seconds, "new", f"Epoch {number}:").split("\r")
         return "\r".join([*frames, last.replace("]", ", val loss=0.38]")]) + "\n"
     assert serious(only_run(write("a.log", "".join(map(epoch, EPOCHS))))) == []
+
+
+def test_a_bar_of_epochs_times_them_with_their_validation():
+    text = "".join(bar(100, 0.5, "Training: ", epoch) + bar(50, 0.3, "Validating: ")
+                   + f"Epochs: {epoch}0%|#| {epoch}/10 [{epoch * 65 // 60:02}:{epoch * 65 % 60:02}"
+                   "<03:00, 65.00s/it]\n" for epoch in EPOCHS)
+    assert only_run(write("a.log", text))["epoch_seconds"] == pytest.approx(65, rel=0.03)

@@ -1,5 +1,6 @@
 """Simulated runs in the layouts of much-copied training scripts."""
 import itertools
+import json
 import random
 from datetime import timedelta
 
@@ -86,6 +87,14 @@ LAYOUTS = {
     "TransUNet": f"[10:00:00.000] {EPOCH} iterations per epoch. {STEPS} max iterations\n" + lines(
         lambda s, e, i: f"[{at(s)[11:]}] iteration {s} : loss : {loss(s)}, loss_ce: {loss(-s / 99)}",
         1),
+    "OpenPCDet": lines(
+        lambda s, e, i: f"{at(s)} INFO Train: {e:4}/80 ({round(e * 1.25):3}%) [{i - 1:4}/{EPOCH} "
+        f"({i // 4:3}%)]  Loss: {loss(s)}  Acc_iter {s}", 50),
+    "Lightning 1.6": lines(
+        lambda s, e, i: f"\rEpoch {e - 1}: {i // 4}%|#| {i}/{EPOCH} [{str(hms(CLOCK[s]))[2:]}<"
+        f"{str(hms(CLOCK[s] / i * (EPOCH - i) % 3600))[2:]}, {CLOCK[s] / i:.2f}s/it, v_num=0]", 25,
+        lambda e: f"\rEpoch {e}: 100%|#| {EPOCH}/{EPOCH} [{str(hms(CLOCK[e * EPOCH]))[2:]}<00:00, "
+        f"{CLOCK[e * EPOCH] / EPOCH:.2f}s/it, v_num=0]"),
     "Monodepth2": "".join(
         f"epoch {(s - 1) // EPOCH:>3} | batch {(s - 1) % EPOCH:>6} | examples/s: "
         f"{12 / SECONDS[s - 1]:5.1f} | loss: {loss(s)} | time elapsed: "
@@ -121,7 +130,8 @@ def test_an_accuracy_is_no_gpu_reading():
 
 
 @pytest.mark.parametrize("result", ["[lfw][{}]Accuracy-Flip: 0.59800+-0.01100",
-                                    "Loss: 0.254, MeanIU:  0.6500, Best_mIoU:  0.6612"])
+                                    "Loss: 0.254, MeanIU:  0.6500, Best_mIoU:  0.6612",
+                                    "main.py - train - 【best acc】0.59800"])
 def test_a_score_announces_its_evaluation(result):
     seconds = logs.times(2000, pace=PACE, extra=lambda step: 90 * (step % 500 == 251))
     text = logs.stamped_log(seconds, 2000, lambda step: step % 500 == 251 and result.format(step))
@@ -152,3 +162,43 @@ def test_a_clock_printed_to_three_digits_has_no_stalls():
     found = only_run(write("a.log", text))
     assert found["step_seconds"] == pytest.approx(3.3, rel=0.05)
     assert serious(found) == []
+
+
+def test_a_counter_is_not_its_own_clock():
+    text = lines(lambda s, e, i: f"runtime.step={s}, runtime.steptime={mean(s, 50):.4f}, "
+                 f"loss.cls_loss={loss(s)}", 50)
+    assert only_run(write("a.log", text))["step_seconds"] == pytest.approx(PACE, rel=0.05)
+
+
+def test_slow_steps_in_a_sample_are_not_steady():
+    slow = set(random.Random(1).sample(range(50, 20000, 50), 50))
+    seconds = logs.times(20000, extra=lambda step: 0.2 * (step in slow))
+    assert only_run(write("a.log", logs.timer_log(seconds, 50)))["verdict"] != "steady"
+
+
+def test_a_pair_that_stands_still_is_the_step_of_each_epochs_line():
+    text = "".join(f"[{epoch}/100][319/320]\tLoss_D: {loss(epoch)}\nTime: {took:.3f} minutes\n"
+                   for epoch, took in enumerate(logs.times(40, pace=38), 1))
+    found = only_run(write("a.log", text))
+    assert (found["unit"], found["epoch_seconds"]) == ("epoch", pytest.approx(2280, rel=0.03))
+
+
+def test_the_steps_after_an_epochs_last_line_are_no_wait():
+    text = "".join(f"{hms(CLOCK[s + 1])} - Epoch: [{s // 100}][{s % 100}]\tLoss {loss(s)}\n"
+                   for s in range(0, STEPS, 50))
+    text = "".join(f"elapsed {line}" for line in text.splitlines(True))
+    assert serious(only_run(write("a.log", text))) == []
+
+
+def test_hours_in_a_first_epoch_are_no_warm_up():
+    clock = itertools.accumulate(logs.times(30, 900, lambda epoch: 18000 * (epoch == 2)))
+    text = "".join(f"{logs.stamp(end)} - Epoch {epoch} loss = {loss(epoch)}\n"
+                   for epoch, end in enumerate(clock))
+    assert only_fault(write("a.log", text))["pattern"] == "stall"
+
+
+def test_a_notebooks_cells_are_not_compared():
+    cells = [{"outputs": [{"text": f"500/500 [====] - {ms // 2}s {ms}ms/step - loss: 1.08"}]}
+             for ms in (6, 10, 8, 56, 58, 54)]
+    found = only_run(write("a.ipynb", json.dumps({"cells": cells})))
+    assert (found["figures"]["attempts"], found["findings"]) == (6, [])
