@@ -14,14 +14,27 @@ static double announced_seconds(const Spike *spike, double usual) {
     return spike->excess > OVERLONG * usual ? usual : spike->excess;
 }
 
-/* A timestamp on the line that reports the result shows when the evaluation was over. */
+/* It has its own data to cache and its own kernels to compile. */
+static bool is_first_evaluation(const Series *series, const Mark *mark) {
+    const Mark *earlier = (const Mark *)series->timeline->marks->data;
+    for (; mark && earlier < mark; earlier++) {
+        if (earlier->name == mark->name && earlier->record > series->at[0].record)
+            return false;
+    }
+    return mark != NULL;
+}
+
+/* The timestamp of its result, or of a save after that, shows when the evaluation was over. */
 static double evaluation_seconds(const Series *series, const Spike *spike, double usual) {
     const Interval *interval = &series->at[spike->index];
     const Mark *mark = series_mark_in(series, spike->index, "evaluation");
-    double most = announced_seconds(spike, usual);
+    double most =
+        is_first_evaluation(series, mark) ? spike->excess : announced_seconds(spike, usual);
     if (!mark || !mark->concludes)
         return most;
-    double after = clock_since(mark->time_of_day, interval->clock);
+    const Mark *saving = series_mark_in(series, spike->index, "checkpoint");
+    const Mark *last = saving && saving->record > mark->record ? saving : mark;
+    double after = clock_since(last->time_of_day, interval->clock);
     double steps_after = interval->flags & STARTS_EPOCH
                              ? fmin(interval->epoch_step + 1, interval->steps)
                              : interval->steps;

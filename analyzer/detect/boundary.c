@@ -58,9 +58,9 @@ static Pattern *describe(const SpikeSet *starts, double usual) {
     pattern->figures.healthy_pace = series->pace[focus];
     pattern->figures.data_share = spike_set_data_share(starts);
     pattern->figures.count = spike_set_count(starts);
-    pattern->figures.between_lines = !(series->at[focus].flags & OWN_CLOCK) &&
-                                     series->timeline->basis == BASIS_TIMESTAMPS &&
-                                     !series->heard[focus];
+    pattern->figures.between_lines =
+        !(series->at[focus].flags & OWN_CLOCK) && series->timeline->basis == BASIS_TIMESTAMPS &&
+        (!series->heard[focus] || series->heard[focus] & HEARD_CHECKPOINT);
     return pattern;
 }
 

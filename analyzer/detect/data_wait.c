@@ -12,7 +12,8 @@ static const double LEAST_SHARE = 0.1; /* even a fed loader takes time to hand a
  * spikes. */
 static double steady_data(const Series *series, guint i, guint *s) {
     const Spike *spike = series_spike_at(series, i, s);
-    if (!spike && series_opens_epoch(series, i) &&
+    bool is_first_batch = series->at[i].flags & STARTS_EPOCH && series->at[i].epoch_step <= 1;
+    if ((is_first_batch || (!spike && series_opens_epoch(series, i))) &&
         patterns_find(series->patterns, PATTERN_BOUNDARY))
         return NAN;
     double seconds = series->at[i].data_seconds - (spike ? spike->excess : 0);

@@ -33,8 +33,11 @@ static double pace_of_other_steps(const Series *series, guint i) {
 static double wait_at(const Series *series, guint i) {
     const Interval *first = &series->at[i];
     double pace = pace_of_other_steps(series, i);
-    if (times_only_first_step(series, i))
-        return first->timer - pace > LEAST_STEPS_WAITED * pace ? first->timer - pace : 0;
+    if (times_only_first_step(series, i)) {
+        double wait = first->timer - pace;
+        bool is_data = first->data_seconds >= MOSTLY_DATA * wait;
+        return wait > (is_data ? 1 : LEAST_STEPS_WAITED) * pace ? wait : 0;
+    }
     if (first->flags & STEPS_UNSURE) { /* its seconds hold uncounted steps, but not its data time */
         double data = first->data_seconds - (double)first[1].data_seconds / first[1].steps;
         return data > LEAST_STEPS_WAITED * pace ? data : 0;

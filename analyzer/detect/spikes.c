@@ -20,7 +20,7 @@ static const double LEAST_RATIO = 1.3;        /* batches of uneven size differ b
 static const double LEAST_DEVIATIONS = 3.5;   /* normal noise passes this once in 4,000 */
 static const double RATIO_AMONG_FEW = 3;      /* where the noise cannot be measured */
 static const double LASTING_AMONG_FEW = 2;    /* lower, as several intervals must agree */
-static const double WARM_UP_RATIO = 1.5;      /* lower again: a slow first step is expected */
+static const double RATIO_IF_EXPECTED = 1.5;  /* lower again, for a first step or an evaluation */
 static const double DIP_RATIO = 1.5;          /* noise seldom makes a step this much faster */
 static const double LEAST_TICKS = 2;          /* of resolution: both of its ends were rounded */
 static const double LEAST_TICKS_UNSURE = 1.5; /* its resolution already holds the doubtful steps */
@@ -28,6 +28,11 @@ static const double INFLATED_NOISE = 3; /* if it falls so far without the spikes
 static const double PART_OF_DUE_WAIT = 0.15; /* of the usual: uneven loads leave some this short */
 static const double PART_OF_ODD_WAIT = 0.5;  /* out of phase, it must be nearer a wait than none */
 static const double MOST_WAITS = 0.6;        /* of a cycle's: with so many, the spikes show it */
+
+/* In this interval, and not in the one before. */
+static bool begins_evaluating(const Series *series, guint i) {
+    return series->heard[i] & ~series->heard[i - 1] & HEARD_EVALUATION;
+}
 
 /* Where a slow stretch begins that lasts to the attempt's end; `to` if there is none. */
 static guint lasting_tail(const Series *series, const Attempt *attempt, double ratio) {
@@ -41,7 +46,8 @@ static guint lasting_tail(const Series *series, const Attempt *attempt, double r
         for (; i < attempt->to && series->pace[i] > ratio * usual; i++)
             steps += series->at[i].steps;
         bool lasts = length >= LASTING_INTERVALS ||
-                     (count < 2 * FEW_INTERVALS && (length >= 2 || steps >= LONG_INTERVAL));
+                     (count < 2 * FEW_INTERVALS && !begins_evaluating(series, start) &&
+                      (length >= 2 || steps >= LONG_INTERVAL));
         if (i == attempt->to && lasts)
             return start;
     }
@@ -91,9 +97,9 @@ static void scan_few(Series *series, const Attempt *attempt) {
         paces[i - attempt->from] = series->pace[i];
     float usual = (float)quantile(paces, tail - attempt->from, USUAL);
     for (guint i = attempt->from; count > 1 && i < tail; i++) {
-        judge(series, i, usual, 0,
-              i == attempt->from && series->at[i].flags & STARTS_EPOCH ? WARM_UP_RATIO
-                                                                       : RATIO_AMONG_FEW);
+        bool is_expected =
+            i == attempt->from ? series->at[i].flags & STARTS_EPOCH : begins_evaluating(series, i);
+        judge(series, i, usual, 0, is_expected ? RATIO_IF_EXPECTED : RATIO_AMONG_FEW);
     }
 }
 

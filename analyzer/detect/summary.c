@@ -125,11 +125,14 @@ void summarise_series(const Series *series, Figures *summary) {
     guint epochs = 0;
     Mean timer = {0};
     Mean data = {0};
-    for (guint i = 0; i < series->count; i++) {
+    for (guint i = 0, spike = 0; i < series->count; i++) {
         const Interval *interval = &series->at[i];
         epochs += interval->epoch != NO_EPOCH && (i == 0 || interval->flags & STARTS_EPOCH);
         mean_add(&timer, interval->timer, interval->steps);
-        if (series->count == series->attempts->len || !(interval->flags & STARTS_ATTEMPT))
+        /* A data timer that runs on through an evaluation counts that in. */
+        bool evaluates = series->heard[i] & HEARD_EVALUATION && series_spike_at(series, i, &spike);
+        if (!evaluates &&
+            (series->count == series->attempts->len || !(interval->flags & STARTS_ATTEMPT)))
             mean_add(&data, (double)interval->data_seconds / interval->steps, interval->steps);
         summary->has_data_time |= !isnan(interval->data_seconds);
     }

@@ -2,13 +2,12 @@
 #include "analyzer/detect/detectors.h"
 
 enum {
-    WARM_UP_STEPS = 10,  /* compilers and autotuners have met their shapes by then */
-    UNBROKEN_STEPS = 50, /* if every interval so far was slow */
-    SETTLED = 3          /* intervals in a row without a spike; a pause after those is no warm-up */
+    WARM_UP_STEPS = 10,   /* compilers and autotuners have met their shapes by then */
+    LONGEST_WARM_UP = 10, /* epochs' time */
+    UNBROKEN_STEPS = 50,  /* if every interval so far was slow */
+    SETTLED = 3 /* intervals in a row without a spike; a pause after those is no warm-up */
 };
 
-static const double LONGEST_WARM_UP = 3 * 3600; /* seconds */
-static const double MOST_INTERVALS = 10;        /* a first epoch from a cold disk takes fewer */
 static const double PLAIN_WAIT = 20; /* steps' time; a loader's first batch takes fewer */
 
 /* Someone who pastes a few lines that open with a long wait for data is asking about that wait. */
@@ -24,11 +23,12 @@ static bool ends_first_epoch(const Series *series, const Attempt *attempt, const
            series->at[spike->index].seconds < series->at[attempt->from].seconds;
 }
 
-/* Caches fill in less time than this, so the machine slept or the job hung. */
-static bool is_too_long(const Series *series, const Spike *spike) {
-    return spike->excess > LONGEST_WARM_UP && spike->excess > MOST_INTERVALS *
-                                                                  series->pace[spike->index] *
-                                                                  series->at[spike->index].steps;
+/* Where the job's earlier starts needed none, one that takes many epochs' time has hung. */
+static bool is_a_hang(const Series *series, Ledger *ledger, const Spike *spike) {
+    return series->timeline->unit == UNIT_EPOCH && spike->index >= series_attempt(series, 0)->to &&
+           spike->excess >
+               LONGEST_WARM_UP * series->pace[spike->index] * series->at[spike->index].steps &&
+           ledger_balance(ledger, spent_on(PART_STARTUP)) <= series->timeline->startup_seconds;
 }
 
 void detect_warm_up(const Series *series, Ledger *ledger) {
@@ -47,7 +47,7 @@ void detect_warm_up(const Series *series, Ledger *ledger) {
                          (before <= (spike->index == calm_from ? UNBROKEN_STEPS : WARM_UP_STEPS) &&
                           series_shows_start(series, attempt));
             if (!early || spike->index >= calm_from + SETTLED || is_a_pasted_wait(series, spike) ||
-                is_too_long(series, spike))
+                is_a_hang(series, ledger, spike))
                 break;
             calm_from = spike->index + 1;
             ledger_claim_spike(ledger, spent_on(PART_STARTUP), spike, INFINITY, 1);

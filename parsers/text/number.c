@@ -114,7 +114,7 @@ static const char *skip_padding(const char *at, const char *end) {
 static const char *scan_sexagesimal(Span text, CommaRole comma, Number *number) {
     const char *end = span_end(text);
     const char *at = number_scan(text, comma, number);
-    while (at && at + 1 < end && *at == ':' && is_digit(at[1])) {
+    while (at && at + 1 < end && *at == ':' && is_digit(at[1]) && number->quantum >= 1) {
         double minutes = number->value;
         at = number_scan(span_between(at + 1, end),
                          comma == COMMA_IS_NO_POINT ? comma : COMMA_IS_DECIMAL, number);

@@ -57,7 +57,7 @@ static void start_attempt(Counter *counter, const Count *count, Position *positi
         counter->offset += fmax(counter->last.step + 1, counter->last.total);
     double done = count->step + plan->zero_based;
     bool from_start = done <= plan->stride + 1;
-    counter->epoch_origin = 0;
+    counter->epoch_origin = counter->unnamed_turns = 0;
     counter->attempt_origin =
         from_start || plan->has_epochs || count->total > 0 ? 0 : done - plan->stride;
     counter->epoch_number = !isnan(count->epoch) ? (int)CLAMP(count->epoch, 0, LIMIT_COUNTER)
@@ -69,7 +69,9 @@ static void start_attempt(Counter *counter, const Count *count, Position *positi
 
 /* Returns how many epochs have passed. */
 static double turn_epoch(Counter *counter, const Count *count, Position *position) {
-    double epochs = count->epoch > counter->last.epoch ? count->epoch - counter->last.epoch : 1;
+    double named = count->epoch - counter->last.epoch;
+    double epochs = fmax(named - counter->unnamed_turns, 1);
+    counter->unnamed_turns = named == 0 ? counter->unnamed_turns + 1 : 0;
     counter->epoch_number = count->hearsay || isnan(count->epoch)
                                 ? (int)fmin(counter->epoch_number + epochs, LIMIT_COUNTER)
                                 : (int)CLAMP(count->epoch, 0, LIMIT_COUNTER);

@@ -52,6 +52,7 @@ typedef struct {
     bool started;
     Count last;
     int epoch_number;    /* as reported: printed, or else counted */
+    int unnamed_turns;   /* epochs that began since a line last named one */
     double offset;       /* steps in the epochs before this one */
     double epoch_origin; /* where a counter that runs on across epochs stood as this one began */
     double attempt_origin;

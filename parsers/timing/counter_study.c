@@ -6,6 +6,7 @@ enum {
     LEAST_ALTERNATIONS = 4, /* fewer changes of the total are restarts with other settings */
     LEAST_TURNS_TO_RUN_ON =
         3, /* a paste may show fewer epochs' ends with its counter rising by chance */
+    MOST_FALLS_AN_EPOCH = 3, /* the first to reach an epoch's end is not yet known for one */
     LEAST_FALSE_STARTS = 3,  /* a job may well be resumed once or twice */
     LEAST_OFFSET_STRIDE = 5, /* 19, 39, 59 count from 0; 1, 3, 5 need not */
 };
@@ -68,6 +69,7 @@ static void study_epochs(CounterPlan *plan, const Count *counts, guint count) {
     g_autoptr(GArray) troughs = values_new();
     g_autoptr(GArray) totals = values_new();
     guint turns = 0; /* of the epoch, with the counter rising */
+    guint falls = 0;
     double last_peak = NAN;
     double highest = 0;
     for (guint i = 1; i < count; i++) {
@@ -88,13 +90,16 @@ static void study_epochs(CounterPlan *plan, const Count *counts, guint count) {
             values_add(troughs, counts[i].step);
         }
         last_peak = before->step;
+        falls++;
     }
     /* Lines that are rarer than epochs may rise across them by chance. */
     bool falls_often = peaks->len >= (totals->len > 1 ? turns / 4 : turns);
     plan->peak = quantile_of(peaks, 0.5);
-    /* A job that crashes at one step each time, and then gets past it, has no epochs there. */
-    bool gets_past = !plan->has_epochs && isnan(counts[0].total) && highest > 2 * plan->peak;
-    plan->resets = peaks->len > 0 && !gets_past && (falls_often || counts[count - 1].hearsay);
+    /* A bare counter shows no epochs if the job gets past their end, or mostly stops short of it.
+     */
+    bool only_restarts = !plan->has_epochs && isnan(counts[0].total) &&
+                         (highest > 2 * plan->peak || falls > MOST_FALLS_AN_EPOCH * peaks->len);
+    plan->resets = peaks->len > 0 && !only_restarts && (falls_often || counts[count - 1].hearsay);
     plan->runs_on = !plan->resets && turns >= LEAST_TURNS_TO_RUN_ON;
     plan->has_epochs |= plan->resets;
     plan->trough = quantile_of(troughs, 0.5);

@@ -8,7 +8,8 @@ enum {
     LONGEST_GAP = 7 * SECONDS_PER_DAY, /* a longer one is a job resumed, or a clock that was set */
     LONGEST_START = 3600, /* seconds; and so many laps, for a clock to have begun before the job */
     SLOWEST_START = 100,
-    LONGEST_LEAP = 2 /* epochs, where each has a line: further, and a checkpoint was loaded */
+    LONGEST_TURN = 2, /* epochs' time, from one epoch to the next */
+    LONGEST_LEAP = 2  /* epochs, where each has a line: further, and a checkpoint was loaded */
 };
 
 /* Some steps and the time that they took. `seconds` is NAN if the reading does not tell. */
@@ -180,11 +181,20 @@ static bool is_daylight_saving(double clock, double gap, double expected) {
            fabs(gap - expected - 3600) < fmax(expected / 2, 2) && may_change_clocks(clock);
 }
 
+/* Only its counter says that an epoch has turned, and that falls too when the job is run again. */
+static bool may_be_another_run(const Stopwatch *watch, const Reading *reading, Position position,
+                               double gap) {
+    double epoch = last_interval(watch).epoch_step * last_pace(watch);
+    return position.flags & STARTS_EPOCH && !reading_has(reading, FIELD_EPOCH) && epoch > 0 &&
+           gap > fmax(LONGEST_START, LONGEST_TURN * epoch);
+}
+
 static Lap by_timestamps(const Stopwatch *watch, const Reading *reading, Position position) {
     double gap = reading_get(reading, FIELD_CLOCK) - value_before(watch, FIELD_CLOCK);
     bool resumes = watch->timeline->unit == UNIT_EPOCH && watch->plan->stride == 1 &&
                    position.advance > LONGEST_LEAP;
-    if (position.flags & STARTS_ATTEMPT || resumes || !(gap >= 0 && gap < LONGEST_GAP))
+    if (position.flags & STARTS_ATTEMPT || resumes || !(gap >= 0 && gap < LONGEST_GAP) ||
+        may_be_another_run(watch, reading, position, gap))
         return (Lap){.seconds = NAN, .data_seconds = NAN};
     double pace = last_pace(watch);
     /* Lines on the two sides of a hole may be two jobs', whose pace the gap is then far from. */

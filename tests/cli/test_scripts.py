@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 import logs
-from conftest import only_fault, only_run, serious, write
+from conftest import only_fault, only_run, run, serious, write
 
 PACE, EPOCH, EPOCHS = 0.5, 400, 8
 STEPS = EPOCH * EPOCHS
@@ -140,18 +140,17 @@ def test_a_score_announces_its_evaluation(result):
     assert serious(only_run(write("a.log", text))) == []
 
 
-def test_a_wait_after_the_save_belongs_to_the_next_epoch():
+@pytest.mark.parametrize("saved_after, lost", [(9, [7 * 41]), (50, [])])
+def test_only_the_wait_after_a_save_belongs_to_the_next_epoch(saved_after, lost):
     def later(epoch):
         return 50 * (epoch - 1)
 
     text = lines(
         lambda s, e, i: f"{at(s, later(e))} epoch {e} - iter {i}/{EPOCH} - loss {loss(s)}", 40,
         lambda e: f"{at(e * EPOCH, later(e) + 8)} DEV : loss 0.25 - score 0.81\n"
-        f"{at(e * EPOCH, later(e) + 8)} saving best model\n"
-        f"{at(e * EPOCH, later(e) + 9)} ----------\n")
-    fault = only_fault(write("a.log", text))
-    assert fault["pattern"] == "boundary"
-    assert fault["lost_seconds"] == pytest.approx(7 * 41, rel=0.1)
+        f"{at(e * EPOCH, later(e) + saved_after)} saved best model\n")
+    assert [(fault["pattern"], fault["lost_seconds"]) for fault in serious(only_run(
+        write("a.log", text)))] == [("boundary", pytest.approx(cost, rel=0.1)) for cost in lost]
 
 
 def test_a_clock_printed_to_three_digits_has_no_stalls():
@@ -190,10 +189,10 @@ def test_the_steps_after_an_epochs_last_line_are_no_wait():
     assert serious(only_run(write("a.log", text))) == []
 
 
-def test_hours_in_a_first_epoch_are_no_warm_up():
-    clock = itertools.accumulate(logs.times(30, 900, lambda epoch: 18000 * (epoch == 2)))
-    text = "".join(f"{logs.stamp(end)} - Epoch {epoch} loss = {loss(epoch)}\n"
-                   for epoch, end in enumerate(clock))
+def test_hours_in_one_of_several_starts_are_no_warm_up():
+    clock = itertools.accumulate(logs.times(30, 900, lambda epoch: 18000 * (epoch == 22)))
+    text = "".join(f"{logs.stamp(end)} - Epoch {line % 10} loss = {loss(line)}\n"
+                   for line, end in enumerate(clock))
     assert only_fault(write("a.log", text))["pattern"] == "stall"
 
 
@@ -202,3 +201,62 @@ def test_a_notebooks_cells_are_not_compared():
              for ms in (6, 10, 8, 56, 58, 54)]
     found = only_run(write("a.ipynb", json.dumps({"cells": cells})))
     assert (found["figures"]["attempts"], found["findings"]) == (6, [])
+
+
+def test_epochs_that_are_named_only_now_and_then_are_counted_once():
+    text = lines(lambda s, e, i: f"{at(s)} step {i}/{EPOCH} loss {loss(s)}", 50,
+                 lambda e: f"Model saved at epoch {e}\n" * (e % 3 == 0))
+    found = only_run(write("a.log", text))
+    assert (found["figures"]["last_step"], serious(found)) == (STEPS, [])
+
+
+def test_days_between_two_passes_of_a_bare_counter_are_no_stall():
+    text = lines(lambda s, e, i: f"{at(s, 200000 * (e > 4))} batch {i} loss {loss(s)}")
+    assert serious(only_run(write("a.log", text))) == []
+
+
+def test_a_slow_first_evaluation_is_no_stall():
+    def later(epoch):
+        return 10 * (epoch - 1) + 300 * (epoch > 1)
+
+    text = lines(lambda s, e, i: f"{at(s, later(e))} epoch {e} step {i}/{EPOCH} loss {loss(s)}", 20,
+                 lambda e: f"Validation loss {loss(e)}\n")
+    assert serious(only_run(write("a.log", text))) == []
+
+
+def test_a_ratio_is_no_time():
+    text = "".join(f"Epoch {n} loss {loss(n)}\nRatio :: ({loss(n + 1)}:1.05:49.09:49.09)\n"
+                   for n in range(40))
+    assert "no step times" in run(write("a.log", text), status=2).stderr
+
+
+def test_a_bare_counter_that_mostly_stops_short_has_no_epochs():
+    text = "".join(f"{at(step, 900 * start)} batch {step} loss {loss(step)}\n"
+                   for start, last in enumerate([300, 300, 300, 40, 300, 90, 20, 300, 150, 60, 70])
+                   for step in range(5, last + 1, 5))
+    found = only_run(write("a.log", text))
+    assert (found["epoch_seconds"], serious(found)) == (None, [])
+
+
+def test_a_data_timer_that_runs_through_an_evaluation_is_no_wait_for_data():
+    def line(step, *_):
+        paused = 300 * ((step - 1) // 800)
+        data = 0.004 + paused / step
+        return (f"{at(step, paused)} iter: {step}  loss: {loss(step)}  time: {mean(step, 20):.4f} "
+                f"({mean(step, step) + data:.4f})  data: 0.0040 ({data:.4f})"
+                + "\nStart evaluation" * (step % 800 == 0))
+
+    assert only_run(write("a.log", lines(line, 100)))["figures"]["mean_data_seconds"] < 0.01
+
+
+def test_data_time_that_is_logged_only_for_first_batches_is_a_wait_at_the_start():
+    text = "".join(f"{logs.stamp(end)} Epoch: [{epoch}][0/13]\tTime 4.500 (4.500)\t"
+                   f"Data 2.900 (2.900)\tLoss {loss(epoch)}\n" for epoch, end
+                   in enumerate(itertools.accumulate(logs.times(40, pace=27))))
+    assert only_fault(write("a.log", text))["pattern"] == "boundary"
+
+
+def test_a_short_log_that_ends_in_an_evaluation_has_not_slowed():
+    text = "".join(f"{at(step, 60 * (step == 700))} step {step} loss {loss(step)}\n"
+                   + "Eval iter: 0\n" * (step == 600) for step in range(100, 800, 100))
+    assert serious(only_run(write("a.log", text))) == []
