@@ -6,6 +6,7 @@ enum {
     PASTE_POINTS = 2 * FEW_INTERVALS, /* under this, the noise is too unsure to pass any change */
     LEAST_FREQUENT = 4,               /* levels; fewer do not pass for noise */
     LEAST_EPOCHS = 2,                 /* that each of those lasts, on average */
+    LEAST_STEPS = 300,                /* likewise, where the log shows no epochs */
     LEAST_LEAPS = 2,                  /* one is a shift */
     LEAST_CLIMB_POINTS = 5            /* fewer are in rising order by chance once in 24 */
 };
@@ -48,18 +49,27 @@ static size_t count_epochs(const Course *course) {
                        0);
 }
 
-/* Every epoch does the same work, so levels that outlast epochs are not the data's noise. */
+/* Every epoch does the same work, and so do a few hundred shuffled batches. So levels that outlast
+ * either are not the data's noise. */
+static double most_lasting_levels(const Course *course) {
+    const Series *series = course->series;
+    double epochs = (double)count_epochs(course);
+    double steps =
+        (double)series->at[course->attempt->to - 1].step - series->at[course->attempt->from].step;
+    return fmax(epochs < FEW_INTERVALS ? 0 : epochs / LEAST_EPOCHS,
+                series->timeline->unit == UNIT_STEP && epochs == 0 ? steps / LEAST_STEPS : 0);
+}
+
 static Segments find_segments(const Course *course) {
     const double *log_pace = course->log_pace;
     Segments segments = segments_find(log_pace, course->count, series_steps_apart(course->series),
                                       course->least_change);
-    size_t epochs = count_epochs(course);
-    if (segments.count > 1 || epochs < FEW_INTERVALS)
+    double most = most_lasting_levels(course);
+    if (segments.count > 1 || most < LEAST_FREQUENT)
         return segments;
     Segments frequent = segments_find_frequent(log_pace, course->count,
                                                fmax(course->least_change, log(FREQUENT_RATIO)));
-    return frequent.count >= LEAST_FREQUENT && frequent.count * LEAST_EPOCHS <= epochs ? frequent
-                                                                                       : segments;
+    return frequent.count >= LEAST_FREQUENT && (double)frequent.count <= most ? frequent : segments;
 }
 
 static void examine(const Course *course) {

@@ -3,10 +3,12 @@
 
 enum {
     INTERVALS_A_CHANGE = 30, /* of a schedule, at the least */
-    LONGEST_CLUSTER = 30,    /* intervals */
+    MANY_SPELLS = 3,
+    LONGEST_CLUSTER = 30, /* intervals */
 };
 
 static const double RECOVERED = 0.25; /* of a spell's excess: with less left, it is over */
+static const double MILD = 2;         /* multi-scale training parts its spells by less */
 static const double BLIP_SHARE = 0.05;
 static const double MOST_OF_IT = 0.75;     /* of the least change, which must survive the jitter */
 static const double COMMON_SPIKES = 0.15;  /* of the intervals */
@@ -40,22 +42,29 @@ static guint sharpest_change(const Plateau *plateaus, size_t count, Spell spell)
     return at;
 }
 
-/* A size that changes all the time, as in bucketed batches, tells nothing by changing here too. */
+/* A size that changes all the time, as in bucketed batches, tells nothing by changing here too. But
+ * drawn at random, it does make one mild spell after another. */
 static void note_schedule(const Series *series, Pattern *pattern) {
     const GArray *marks = series->timeline->marks;
     uint32_t from = series->at[pattern->focus - MIN(pattern->focus, 1U + EPOCH_EDGE)].record;
     uint32_t to = series->at[MIN(pattern->focus + EPOCH_EDGE, series->count - 1)].record;
     const Mark *near = NULL;
+    const Mark *last = NULL;
     guint changes = 0;
     for (guint m = 0; m < marks->len; m++) {
         const Mark *mark = &g_array_index(marks, Mark, m);
         bool is_change = g_str_equal(mark->name, "schedule");
         changes += is_change;
+        last = is_change && mark->record <= to ? mark : last;
         near = is_change && mark->record >= from && mark->record <= to ? mark : near;
     }
-    if (near && changes <= 1 + series->count / INTERVALS_A_CHANGE) {
-        pattern_cite(pattern, near->record, near->line);
-        pattern->figures.announced = near->name;
+    bool is_rare = changes <= 1 + series->count / INTERVALS_A_CHANGE;
+    bool is_chance = pattern->figures.count >= MANY_SPELLS &&
+                     pattern->figures.slow_pace < MILD * pattern->figures.healthy_pace;
+    const Mark *cause = is_rare ? near : is_chance ? last : NULL;
+    if (cause) {
+        pattern_cite(pattern, cause->record, cause->line);
+        pattern->figures.announced = cause->name;
     }
 }
 
@@ -155,8 +164,8 @@ void shift_settle(const Course *course, const Segments *segments, bool sudden) {
                                      sharpest_change(plateaus, count, worst));
     if (pattern) {
         describe(course, pattern, plateaus[0].from);
-        note_schedule(course->series, pattern);
         pattern->figures.count = spells;
+        note_schedule(course->series, pattern);
         pattern->figures.gradual = !sudden;
         pattern->figures.clean_step =
             sudden && !pattern->figures.returns && !pattern->figures.speeds_up;

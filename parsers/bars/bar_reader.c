@@ -65,16 +65,23 @@ static OpenBar *stalest(BarReader *reader) {
     return found;
 }
 
+/* NULL for a frame of another job, which writes to the same file. */
 static OpenBar *bar_for(BarReader *reader, const Drawing *drawing, uint32_t line) {
     Lexicon lexicon = reader->remarks->lexicon;
     float origin = 0;
+    Frame rival = {0};
     for (OpenBar *open = reader->open; open < reader->open + reader->open_count; open++) {
         if (!open_bar_resembles(open, drawing))
             continue;
+        if (open_bar_has_rival_in(open, drawing)) {
+            open->rival = drawing->frame;
+            return NULL;
+        }
         Drawing own = open_bar_view(open, drawing);
         if (!open_bar_is_succeeded(open, &own, lexicon))
             return open;
         origin = open_bar_next_origin(open, drawing, lexicon);
+        rival = open->latest.count < open->bar.total ? open->latest : open->rival;
         close_bar(reader, open);
         break;
     }
@@ -83,6 +90,7 @@ static OpenBar *bar_for(BarReader *reader, const Drawing *drawing, uint32_t line
     OpenBar *open = &reader->open[reader->open_count++];
     open_bar_init(open, drawing, reader->remarks, line);
     open->origin = origin;
+    open->rival = rival;
     return open;
 }
 
@@ -112,6 +120,8 @@ static void listen_for_scores(BarReader *reader, const OpenBar *open, const Draw
 
 static void take_drawing(BarReader *reader, const Drawing *drawing, const Record *record) {
     OpenBar *open = reader->last_drawn = bar_for(reader, drawing, record->line);
+    if (!open)
+        return;
     if (open->latest.count < 0)
         remarks_hear_label(reader->remarks, drawing->before, record);
     if (drawing->frame.count < open->latest.count)
@@ -119,6 +129,8 @@ static void take_drawing(BarReader *reader, const Drawing *drawing, const Record
     open->bar.loss_within |= open->bar.loss_after && drawing->frame.count > open->latest.count;
     Drawing own = open_bar_view(open, drawing);
     note_clock(reader, open, &own);
+    if (open->counts > 1 && drawing->frame.count > open->latest.count)
+        remarks_note_work_size(reader->remarks, &open->work_size, drawing->line, record);
     listen_for_scores(reader, open, &own, record);
     open_bar_take(open, &own, reader->remarks->lexicon);
 }

@@ -6,6 +6,8 @@
 enum {
     SHORTEST_USEFUL_ETA = 10, /* seconds: in whole seconds, a shorter one tells no pace */
     RANK_SKEW_STEPS = 3,      /* ranks that share a file draw the same bar a little out of step */
+    RIVAL_STEPS = 3,          /* from one frame of another job's bar to its next */
+    RIVAL_RECORDS = 256,      /* between those; after a longer silence that job has ended */
     SETTLED_COUNTS = 2,       /* a bar that is used again opens with the label that it had */
     COUNTS_TO_TELL = 16,      /* by then, no other counter is level with the bar's by chance */
     LINES_BETWEEN_BARS = 2,   /* a bar is drawn again sooner */
@@ -97,6 +99,18 @@ bool open_bar_is_succeeded(const OpenBar *open, const Drawing *drawing, Lexicon 
            (frame->count == 0 || open->latest.count - frame->count > RANK_SKEW_STEPS ||
             (open->bar.total > 0 && open->latest.count >= open->bar.total &&
              frame->count <= open->bar.total / 2));
+}
+
+static bool lies_beside(const Frame *frame, const Frame *before) {
+    return frame->count >= before->count && frame->count - before->count <= RIVAL_STEPS;
+}
+
+bool open_bar_has_rival_in(const OpenBar *open, const Drawing *drawing) {
+    const Frame *frame = &drawing->frame;
+    return open->rival.count > 0 && frame->record - open->rival.record <= RIVAL_RECORDS &&
+           lies_beside(frame, &open->rival) && frame->elapsed >= open->rival.elapsed &&
+           !lies_beside(frame, &open->latest) &&
+           fabsf(frame->elapsed - open->latest.elapsed) >= LEAST_SHARED_CLOCK;
 }
 
 /* Lightning 1.6 gives its bar the next epoch's label and sets its count back, but not its clock. */

@@ -10,9 +10,11 @@ typedef struct {
     BarFrames timing;
     Label before, after, figures; /* of the latest drawing */
     Frame latest;                 /* that drawing, whether or not it was a measurement */
-    unsigned counts;              /* how many different ones it has drawn */
-    int early_epoch;              /* in its label, once that had settled */
-    float origin;                 /* its clock as it began, where that runs on from the last bar */
+    Frame rival;          /* the last of the bar that it cut short; count 0 if it cut none */
+    int work_size;        /* the image size or length in its label; -1 if it shows none */
+    unsigned counts;      /* how many different ones it has drawn */
+    int early_epoch;      /* in its label, once that had settled */
+    float origin;         /* its clock as it began, where that runs on from the last bar */
     bool redraws;         /* it has drawn one count twice, so a new count may bear an old rate */
     bool counts_episodes; /* an episode beside it kept step with its count */
 } OpenBar;
@@ -24,6 +26,9 @@ void open_bar_clear(OpenBar *open);
 /* Whether the drawing is of this bar's format and length, and if so whether it is of a new bar. */
 bool open_bar_resembles(const OpenBar *open, const Drawing *drawing);
 bool open_bar_is_succeeded(const OpenBar *open, const Drawing *drawing, Lexicon lexicon);
+
+/* Whether it carries on the bar that this one cut short, as another job in the same file does. */
+bool open_bar_has_rival_in(const OpenBar *open, const Drawing *drawing);
 
 /* For the bar that succeeds this one with `drawing`. */
 float open_bar_next_origin(const OpenBar *open, const Drawing *drawing, Lexicon lexicon);

@@ -3,6 +3,7 @@
 
 #include "parsers/base/limits.h"
 #include "parsers/model/values.h"
+#include "parsers/timing/tangle.h"
 
 enum {
     LEAST_TO_COUNT_UNNAMED = 4,
@@ -190,6 +191,15 @@ static Unit unit_counted(const Study *study, guint c, const Column *total, doubl
     return fmod(stride, LEAST_BATCH) == 0 && !is_round(stride) ? UNIT_SAMPLE : UNIT_STEP;
 }
 
+/* Two jobs' counts, by turns. */
+static bool is_tangled(const Column *column, const Column *epoch) {
+    guint length = column->values->len;
+    g_autofree Count *counts = g_new(Count, length + 1);
+    for (guint i = 0; i < length; i++)
+        counts[i] = (Count){.step = column_value(column, i), .epoch = column_value(epoch, i)};
+    return tangle_study(counts, length).stride > 0;
+}
+
 static double as_counter(const Study *study, guint c, const Column *epoch, Counters *counters) {
     const Column *column = column_at(study, c);
     if (!is_number(study, column) || !column->is_whole || column == epoch ||
@@ -216,7 +226,9 @@ static double as_counter(const Study *study, guint c, const Column *epoch, Count
                       (motion.stride == 1 || (total && motion.even < EVEN)) &&
                       motion_of(epoch, NULL, study->backwards).rises >= motion.rises;
     if (motion.rises < (vouched_for ? RANKS_SHARE : 0.7) ||
-        (motion.falls_alone > STRAY_FALLS * motion.rises && !sweeps) || with_epoch ||
+        (motion.falls_alone > STRAY_FALLS * motion.rises && !sweeps &&
+         !is_tangled(column, epoch)) ||
+        with_epoch ||
         (!counters->named && !column->quanta &&
          motion.regular < (total && motion.falls_alone == 0 ? 0 : REGULAR)) ||
         (!vouched_for && column->count < LEAST_TO_COUNT_UNNAMED))

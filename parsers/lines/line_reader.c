@@ -125,13 +125,6 @@ static void keep(LineReader *reader, Reading *reading, LineRole role) {
     timekeeper_add(reader->keeper, &timers, LINE_LEADS);
 }
 
-static void note_work_size(LineReader *reader, const Record *record) {
-    int size = lexicon_number(reader->remarks->lexicon, WORD_WORK_SIZE, record->text);
-    if (reader->work_size > 0 && size > 0 && size != reader->work_size)
-        remarks_mark(reader->remarks, g_intern_static_string("schedule"), record);
-    reader->work_size = size < 0 && reader->work_size > 0 ? reader->work_size : size;
-}
-
 /* The file ends inside the line, so that its last number may have lost digits. */
 static bool is_cut(const LineReader *reader, const Record *record, bool open_ended) {
     return record->cut_short && record->index > LONGEST_PASTE && open_ended &&
@@ -167,8 +160,8 @@ bool line_reader_take(LineReader *reader, const Record *record) {
          (reader->layout.stamped && lexicon_stamp(remarks->lexicon, record->text, &stamp))))
         reading_set(&reading, FIELD_CLOCK,
                     (Number){clock_read(&reader->clock, &stamp), stamp.quantum});
-    if (reader->work_size >= 0 && (role == LINE_WHOLE || role == LINE_COUNTS))
-        note_work_size(reader, record);
+    if (role == LINE_WHOLE || role == LINE_COUNTS)
+        remarks_note_work_size(remarks, &reader->work_size, record->text, record);
     reading.record = record->index;
     reader->last_length = record->text.length;
     bool tells_more =

@@ -51,6 +51,13 @@ void remarks_note_restart(Remarks *remarks, const Record *record) {
     remarks->launch.kind = CLOCK_NONE;
 }
 
+void remarks_note_work_size(Remarks *remarks, int *last, Span text, const Record *record) {
+    int size = *last < 0 ? -1 : lexicon_number(remarks->lexicon, WORD_WORK_SIZE, text);
+    if (*last > 0 && size > 0 && size != *last)
+        remarks_mark(remarks, g_intern_static_string("schedule"), record);
+    *last = size < 0 && *last > 0 ? *last : size;
+}
+
 static void act_on(Remarks *remarks, const Cue *cue, const Record *record) {
     if (cue->kind == CUE_FACT) {
         facts_add(remarks->facts, cue->name,

@@ -48,6 +48,10 @@ void remarks_hear_label(Remarks *remarks, Span label, const Record *record);
 /* The job starts anew at this record. */
 void remarks_note_restart(Remarks *remarks, const Record *record);
 
+/* Marks a change of the batch size or length that `text` gives. `last` starts at 0, and becomes -1
+ * if the first text gives none, which ends the search. */
+void remarks_note_work_size(Remarks *remarks, int *last, Span text, const Record *record);
+
 /* Of like marks with no step between them, only the last is kept. */
 void remarks_mark(Remarks *remarks, const char *name, const Record *record);
 

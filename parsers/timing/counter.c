@@ -99,6 +99,8 @@ static void start_over(Counter *counter, const Count *count, Position *position)
 static void complete(const Counter *counter, Count *count) {
     const CounterPlan *plan = &counter->plan;
     const Count *last = &counter->last;
+    if (count->hearsay && plan->tangle.stride > 0)
+        count->epoch = NAN; /* either job may have named it */
     if (!counter->started) {
         count->step = plan->has_counter ? count->step : 1;
         return;
@@ -122,10 +124,12 @@ static void complete(const Counter *counter, Count *count) {
 
 bool counter_follow(Counter *counter, Count count, Position *position) {
     const CounterPlan *plan = &counter->plan;
-    if ((isnan(count.step) && plan->has_counter) || count.total == plan->side_total)
+    bool changes_job = tangle_is_lost(&plan->tangle);
+    if ((isnan(count.step) && plan->has_counter) || count.total == plan->side_total ||
+        !tangle_admits(&counter->plan.tangle, count.step))
         return false;
     complete(counter, &count);
-    Move move = counter->started ? classify(counter, &count) : MOVE_RESTART;
+    Move move = counter->started && !changes_job ? classify(counter, &count) : MOVE_RESTART;
     if (move == MOVE_REPEAT)
         return false;
     *position = (Position){.advance = count.step - counter->last.step};

@@ -1,16 +1,7 @@
 /* Follows a log's counter through epochs, repeats and restarts. */
 #pragma once
 
-#include "parsers/model/timeline.h"
-
-/* What one line says of the progress. A figure that it lacks is NAN. */
-typedef struct {
-    double step;
-    double quantum; /* of `step`: 1000 for "26K" */
-    double total, epoch;
-    bool hearsay;      /* the epoch was named on another line, perhaps for another reason */
-    unsigned restarts; /* how often the job had shown itself starting */
-} Count;
+#include "parsers/timing/tangle.h"
 
 /* How the counter runs. */
 typedef struct {
@@ -26,6 +17,7 @@ typedef struct {
     double epoch_length; /* in steps, where the log gives it to a tenth; else 0 */
     double sure_length;  /* the same, where lines that keep their stride across epochs show it */
     double side_total;   /* of a shorter sweep that alternates with the training, or NAN */
+    Tangle tangle;
 } CounterPlan;
 
 /* To a later epoch or, in a log without any, a later step. */

@@ -138,6 +138,16 @@ static bool has_false_starts(const CounterPlan *plan, const Count *counts, guint
     return starts >= LEAST_FALSE_STARTS && starts * 2 >= count;
 }
 
+/* Returns how many are left. */
+static guint keep_one_job(Tangle tangle, Count *counts, guint count) {
+    guint kept = 0;
+    for (guint i = 0; i < count; i++) {
+        if (tangle_admits(&tangle, counts[i].step))
+            counts[kept++] = counts[i];
+    }
+    return kept;
+}
+
 CounterPlan counter_study(const Count *all, guint all_count, bool may_reset) {
     CounterPlan plan = {
         .stride = 1, .peak = NAN, .side_total = all_count > 0 ? side_total(all, all_count) : NAN};
@@ -154,6 +164,8 @@ CounterPlan counter_study(const Count *all, guint all_count, bool may_reset) {
         plan.false_starts = has_false_starts(&plan, all, all_count);
         return plan;
     }
+    plan.tangle = tangle_study(counts, count);
+    count = keep_one_job(plan.tangle, counts, count);
     plan.stride = usual_stride(counts, count);
     plan.evenly_spaced = is_evenly_spaced(counts, count, plan.stride);
     guint one_short = 0;

@@ -303,3 +303,9 @@ def test_many_epochs_that_take_twice_as_long_are_stalls():
     fault = only_fault(write("a.log", log))
     assert fault["pattern"] == "stall"
     assert fault["lost_seconds"] == pytest.approx(sum(seconds) - 500 * 11, rel=0.15)
+
+
+def test_long_spells_in_a_log_without_epochs_are_a_shift():
+    seconds = logs.times(8000, extra=lambda step: 0.08 * (step // 800 % 3 == 2))
+    fault = only_fault(write("a.log", logs.timer_log(seconds)))
+    assert (fault["pattern"], fault["figures"]["count"]) == ("shift", 3)

@@ -260,3 +260,18 @@ def test_a_short_log_that_ends_in_an_evaluation_has_not_slowed():
     text = "".join(f"{at(step, 60 * (step == 700))} step {step} loss {loss(step)}\n"
                    + "Eval iter: 0\n" * (step == 600) for step in range(100, 800, 100))
     assert serious(only_run(write("a.log", text))) == []
+
+
+def test_spells_under_multi_scale_training_are_work():
+    draw = random.Random(1)
+    sizes = [draw.choice([576, 608] if block // 80 % 3 == 2 else [416, 448])
+             for block in range(800)]
+    text = ""
+    for step, took in enumerate(logs.times(8000, pace=PACE)):
+        size = sizes[step // 10]
+        text += f"Resizing\n{size}\n" * (step % 10 == 0)
+        text += (f"{step + 1}: {loss(step)}, {loss(step)} avg, 0.001000 rate, "
+                 f"{took * size / 500:.6f} seconds, {64 * step + 64} images\n")
+    found = only_run(write("a.log", text))
+    assert ([finding["cause"] for finding in found["findings"]], serious(found)) == (
+        ["schedule"], [])

@@ -1,0 +1,39 @@
+"""Two simulated jobs that write to one file at once."""
+import itertools
+
+import pytest
+
+import logs
+from conftest import only_run, serious, write
+
+PACE, EPOCH = 0.4, 600
+
+
+def merged(line, steps, every, later):
+    """`line` gets the step in its epoch, the seconds in that epoch, and those in the file."""
+    lines = []
+    for job, start in enumerate((0, later)):
+        clock = [0, *itertools.accumulate(logs.times(steps, PACE, seed=job))]
+        lines += [(start + clock[step], line(step % EPOCH, clock[step] - clock[step - step % EPOCH],
+                                             start + clock[step]))
+                  for step in range(0, steps, every)]
+    return write("a.log", "".join(text for _, text in sorted(lines)))
+
+
+@pytest.mark.parametrize("later", [130, 1090])
+def test_the_lines_of_one_job_are_followed(later):
+    found = only_run(merged(lambda step, _, now: f"{logs.stamp(now)} - Batch {step}/{EPOCH}, "
+                            f"Loss: {1 / (1 + now):.4f}\n", 6000, 50, later))
+    assert found["step_seconds"] == pytest.approx(PACE, rel=0.03)
+    assert found["epoch_seconds"] == pytest.approx(PACE * EPOCH, rel=0.05)
+    assert serious(found) == []
+
+
+def test_the_bar_of_one_job_is_followed():
+    def frame(step, seconds, _):
+        return (f"\rtrain: 1%|#| {step}/{EPOCH} [{seconds // 60:02.0f}:{int(seconds % 60):02}<01:00, "
+                f"{1 / PACE:.2f}it/s]")
+
+    found = only_run(merged(frame, 500, 1, 17))
+    assert found["step_seconds"] == pytest.approx(PACE, rel=0.03)
+    assert (found["figures"]["last_step"] <= 2 * EPOCH, serious(found)) == (True, [])
