@@ -106,7 +106,7 @@ static inline double series_span(const Series *series, guint i) {
 
 /* From one interval to the next, for judging their noise. An epoch holds any number. */
 static inline double series_steps_apart(const Series *series) {
-    return series->timeline->unit == UNIT_EPOCH ? INFINITY : series->stride;
+    return series->timeline->unit == UNIT_EPOCH ? INFINITY : (double)series->stride;
 }
 
 static inline float series_ramp(const Series *series, guint i) {

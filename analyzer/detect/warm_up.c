@@ -26,8 +26,8 @@ static bool ends_first_epoch(const Series *series, const Attempt *attempt, const
 /* Where the job's earlier starts needed none, one that takes many epochs' time has hung. */
 static bool is_a_hang(const Series *series, Ledger *ledger, const Spike *spike) {
     return series->timeline->unit == UNIT_EPOCH && spike->index >= series_attempt(series, 0)->to &&
-           spike->excess >
-               LONGEST_WARM_UP * series->pace[spike->index] * series->at[spike->index].steps &&
+           spike->excess > LONGEST_WARM_UP * (double)series->pace[spike->index] *
+                               series->at[spike->index].steps &&
            ledger_balance(ledger, spent_on(PART_STARTUP)) <= series->timeline->startup_seconds;
 }
 
