@@ -41,6 +41,7 @@
     X(ROUND, "round")                                                                              \
     X(GLOBAL, "global")                                                                            \
     X(MICRO, "micro")                                                                              \
+    X(BYTES, "bytes")                                                                              \
     X(ASIDE, "aside")                                                                              \
     X(NO_COUNTER, "no-counter")                                                                    \
     X(CLOCK, "clock")                                                                              \

@@ -132,7 +132,7 @@ static const char *add_cell(Scan *scan, const char *start, const char *end) {
     if (cell->joint == '-' && start - lead.start >= 1 && start[-1] == '-' &&
         (lead.length > 1 ? !is_wordy(start[-2]) : cells->count == scan->first))
         cell->quantity.number.value *= -1;
-    bool own_unit = cell->quantity.is_duration ||
+    bool own_unit = (cell->quantity.is_duration && cell->unit.start < after) ||
                     memchr(cell->unit.start, '/', cell->unit.length) || cell->unit.start == after;
     scan->lead = own_unit ? MAX(after, cell->unit.length ? span_end(cell->unit) : after) : after;
     Cell *before = cells->count > scan->first ? cell - 1 : NULL;

@@ -207,6 +207,7 @@ static double as_counter(const Study *study, guint c, const Column *epoch, Count
         label_says(study->lexicon, column, WORD_EPOCH) ||
         label_says(study->lexicon, column, WORD_NO_COUNTER) ||
         unit_says(study->lexicon, column, WORD_ANY_RATE) ||
+        unit_says(study->lexicon, column, WORD_BYTES) ||
         label_says(study->lexicon, column, WORD_ASIDE))
         return 0;
     const Column *total = total_of(study, c);

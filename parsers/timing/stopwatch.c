@@ -130,6 +130,15 @@ static Lap by_elapsed(const Stopwatch *watch, const Reading *reading, Position p
                  true,           OWN_CLOCK};
 }
 
+/* A running mean of the data time covers the steps between the lines, and the last figure does not.
+ */
+static Lap with_mean_data(Stopwatch *watch, const Reading *reading, Position position, Lap lap) {
+    Lap by_mean = by_running_mean(watch, reading, position);
+    if (watch->plan->stride > 1 && by_mean.steps <= lap.steps)
+        lap.data_seconds = by_mean.data_seconds;
+    return lap;
+}
+
 /* Such a timer's resolution changes with its size. */
 static bool is_derived(const LinePlan *plan, const Reading *reading) {
     return reading_has(reading, plan->timer) &&
@@ -152,7 +161,8 @@ static Lap by_timer(Stopwatch *watch, const Reading *reading, Position position)
     case FIELD_MEAN:
         return by_running_mean(watch, reading, position);
     case FIELD_ELAPSED:
-        return by_elapsed(watch, reading, position, steps);
+        return with_mean_data(watch, reading, position,
+                              by_elapsed(watch, reading, position, steps));
     case FIELD_INTERVAL:
         return (Lap){steps, value, quantum, data * steps, false, 0};
     case FIELD_WINDOW:

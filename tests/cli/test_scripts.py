@@ -275,3 +275,32 @@ def test_spells_under_multi_scale_training_are_work():
     found = only_run(write("a.log", text))
     assert ([finding["cause"] for finding in found["findings"]], serious(found)) == (
         ["schedule"], [])
+
+
+def test_a_running_mean_gives_the_data_time_between_the_lines():
+    def line(step, epoch, within):
+        return (f"{at(step)} Train: {epoch}/80 [{within}/{EPOCH}] Loss: {loss(step)} Time cost: "
+                f"{str(hms(mean(step, within) * within))[2:]}/{str(hms(PACE * (EPOCH - within) + 200))[2:]} "
+                f"Data time: {step % 7 / 100:.2f}(0.20) Batch time: 0.30({mean(step, within):.2f})")
+
+    fault = only_fault(write("a.log", lines(line, 50)))
+    assert (fault["pattern"], fault["share"]) == ("data-wait", pytest.approx(0.4, rel=0.1))
+
+
+def test_the_hours_after_a_day_left_are_no_time_of_day():
+    def left(step):
+        return timedelta(seconds=(120000 - step) * PACE * (1 + random.Random(step).random() / 5)
+                         + (63000 + 9000 * (step - 700)) * (step in (700, 701)))
+
+    text = lines(lambda s, e, i: f"[Epoch {e}/300] [Batch {i}/{EPOCH}] [Loss: {loss(s)}] "
+                 f"Time_left: {left(s)}", 1)
+    assert only_run(write("a.log", text))["step_seconds"] == pytest.approx(1.1 * PACE, rel=0.05)
+
+
+def test_memory_in_use_counts_no_steps():
+    text = "".join(f"Epoch {epoch}\n" + "".join(
+        f"  After a training step: {9000 + 100 * n} MiB\n" for n in range(10))
+        + f"Training loss {loss(epoch)}, took {took:.1f} s\n"
+        for epoch, took in enumerate(logs.times(12, pace=60)))
+    found = only_run(write("a.log", text))
+    assert (found["step_seconds"], found["epoch_seconds"]) == (None, pytest.approx(60, rel=0.05))
