@@ -3,11 +3,19 @@
 #include "analyzer/detect/spike_set.h"
 
 enum {
+    MANY = 20,          /* announced spikes: so that the longest 15% are several */
     CHANCE_MINORITY = 3 /* lines beside fewer than one spike in so many may be there by chance */
 };
 
+static const double ALL_BUT_THE_ODD = 0.85; /* a quantile; hangs are rarer than the rest */
 static const double NOTABLE_SHARE = 0.15;
 static const double DISTINCTLY_LARGER = 1.5; /* than the other spikes: then it is no chance */
+
+/* Among many, a longer kind that comes now and then is routine too: a full test, or sampling. */
+static double longest_routine(const SpikeSet *announced) {
+    g_autoptr(GArray) sizes = spike_set_sizes(announced);
+    return quantile_of(sizes, sizes->len >= MANY ? ALL_BUT_THE_ODD : USUAL);
+}
 
 /* A pause far longer than the others holds more than the work announced. */
 static double announced_seconds(const Spike *spike, double usual) {
@@ -15,21 +23,19 @@ static double announced_seconds(const Spike *spike, double usual) {
 }
 
 /* It has its own data to cache and its own kernels to compile. */
-static bool is_first_evaluation(const Series *series, const Mark *mark) {
-    const Mark *earlier = (const Mark *)series->timeline->marks->data;
-    for (; mark && earlier < mark; earlier++) {
-        if (earlier->name == mark->name && earlier->record > series->at[0].record)
+static bool is_first_evaluation(const SpikeSet *announced, guint m) {
+    const Series *series = announced->series;
+    for (guint i = 1; m == 0 && i < spike_set_at(announced, 0)->index; i++) {
+        if (series->heard[i] & HEARD_EVALUATION)
             return false;
     }
-    return mark != NULL;
+    return m == 0;
 }
 
 /* The timestamp of its result, or of a save after that, shows when the evaluation was over. */
-static double evaluation_seconds(const Series *series, const Spike *spike, double usual) {
+static double evaluation_seconds(const Series *series, const Spike *spike, double most) {
     const Interval *interval = &series->at[spike->index];
     const Mark *mark = series_mark_in(series, spike->index, "evaluation");
-    double most =
-        is_first_evaluation(series, mark) ? spike->excess : announced_seconds(spike, usual);
     if (!mark || !mark->concludes)
         return most;
     const Mark *saving = series_mark_in(series, spike->index, "checkpoint");
@@ -100,11 +106,13 @@ static void claim_announced(const Series *series, Ledger *ledger, uint8_t heard,
     if (pattern)
         series_note_announcement(series, pattern, name);
     Owner owner = pattern ? lost_to(pattern) : spent_on(PART_EVALUATION);
-    double usual = spike_set_usual_size(&announced);
+    double usual = longest_routine(&announced);
     for (guint m = 0; m < spike_set_count(&announced); m++) {
         const Spike *spike = spike_set_at(&announced, m);
-        double seconds =
-            evaluates ? evaluation_seconds(series, spike, usual) : announced_seconds(spike, usual);
+        double seconds = announced_seconds(spike, usual);
+        if (evaluates)
+            seconds = evaluation_seconds(
+                series, spike, is_first_evaluation(&announced, m) ? spike->excess : seconds);
         ledger_claim_spike(ledger, owner, spike, seconds, 1);
         if (pattern)
             series_note_slow(series, pattern, spike->index);

@@ -41,6 +41,10 @@ def hms(seconds):
     return timedelta(seconds=int(seconds))
 
 
+def mm_ss(seconds):
+    return "%02d:%02d" % divmod(seconds, 60)
+
+
 def minutes_and_seconds(seconds):
     return "%dm %ds" % divmod(seconds, 60)
 
@@ -85,15 +89,14 @@ LAYOUTS = {
         f"Speed: {mean(s, 20):.3f} s/iter, ETA 0:00:{(STEPS - s) // 120:02d} (D:H:M)\n", 20,
         lambda e: f"[{at(e * EPOCH)}-rk0-train.py#186] epoch: {e + 1}\n"),
     "TransUNet": f"[10:00:00.000] {EPOCH} iterations per epoch. {STEPS} max iterations\n" + lines(
-        lambda s, e, i: f"[{at(s)[11:]}] iteration {s} : loss : {loss(s)}, loss_ce: {loss(-s / 99)}",
-        1),
+        lambda s, e, i: f"[{at(s)[11:]}] iteration {s} : loss : {loss(s)}", 1),
     "OpenPCDet": lines(
         lambda s, e, i: f"{at(s)} INFO Train: {e:4}/80 ({round(e * 1.25):3}%) [{i - 1:4}/{EPOCH} "
         f"({i // 4:3}%)]  Loss: {loss(s)}  Acc_iter {s}", 50),
     "Lightning 1.6": lines(
-        lambda s, e, i: f"\rEpoch {e - 1}: {i // 4}%|#| {i}/{EPOCH} [{str(hms(CLOCK[s]))[2:]}<"
-        f"{str(hms(CLOCK[s] / i * (EPOCH - i) % 3600))[2:]}, {CLOCK[s] / i:.2f}s/it, v_num=0]", 25,
-        lambda e: f"\rEpoch {e}: 100%|#| {EPOCH}/{EPOCH} [{str(hms(CLOCK[e * EPOCH]))[2:]}<00:00, "
+        lambda s, e, i: f"\rEpoch {e - 1}: {i // 4}%|#| {i}/{EPOCH} [{mm_ss(CLOCK[s])}<"
+        f"{mm_ss(CLOCK[s] / i * (EPOCH - i))}, {CLOCK[s] / i:.2f}s/it, v_num=0]", 25,
+        lambda e: f"\rEpoch {e}: 100%|#| {EPOCH}/{EPOCH} [{mm_ss(CLOCK[e * EPOCH])}<00:00, "
         f"{CLOCK[e * EPOCH] / EPOCH:.2f}s/it, v_num=0]"),
     "Monodepth2": "".join(
         f"epoch {(s - 1) // EPOCH:>3} | batch {(s - 1) % EPOCH:>6} | examples/s: "
@@ -280,7 +283,7 @@ def test_spells_under_multi_scale_training_are_work():
 def test_a_running_mean_gives_the_data_time_between_the_lines():
     def line(step, epoch, within):
         return (f"{at(step)} Train: {epoch}/80 [{within}/{EPOCH}] Loss: {loss(step)} Time cost: "
-                f"{str(hms(mean(step, within) * within))[2:]}/{str(hms(PACE * (EPOCH - within) + 200))[2:]} "
+                f"{mm_ss(mean(step, within) * within)}/{mm_ss(PACE * (EPOCH - within) + 200)} "
                 f"Data time: {step % 7 / 100:.2f}(0.20) Batch time: 0.30({mean(step, within):.2f})")
 
     fault = only_fault(write("a.log", lines(line, 50)))
@@ -304,3 +307,10 @@ def test_memory_in_use_counts_no_steps():
         for epoch, took in enumerate(logs.times(12, pace=60)))
     found = only_run(write("a.log", text))
     assert (found["step_seconds"], found["epoch_seconds"]) == (None, pytest.approx(60, rel=0.05))
+
+
+def test_a_longer_kind_of_evaluation_is_no_stall():
+    seconds = logs.times(6000, extra=lambda step: 1.5 * (step % 100 == 1) + 40 * (step % 500 == 1))
+    text = logs.stamped_log(seconds, 6000, lambda step: step % 100 == 1 and (
+        "Generating sample texts" if step % 500 == 1 else "Evaluating"))
+    assert serious(only_run(write("a.log", text))) == []

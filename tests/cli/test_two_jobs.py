@@ -31,8 +31,8 @@ def test_the_lines_of_one_job_are_followed(later):
 
 def test_the_bar_of_one_job_is_followed():
     def frame(step, seconds, _):
-        return (f"\rtrain: 1%|#| {step}/{EPOCH} [{seconds // 60:02.0f}:{int(seconds % 60):02}<01:00, "
-                f"{1 / PACE:.2f}it/s]")
+        clock = "%02d:%02d" % divmod(seconds, 60)
+        return f"\rtrain: 1%|#| {step}/{EPOCH} [{clock}<01:00, {1 / PACE:.2f}it/s]"
 
     found = only_run(merged(frame, 500, 1, 17))
     assert found["step_seconds"] == pytest.approx(PACE, rel=0.03)
