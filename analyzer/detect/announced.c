@@ -1,6 +1,7 @@
 /* Spikes that the log itself explains, with a line about evaluating or saving. */
 #include "analyzer/detect/detectors.h"
 #include "analyzer/detect/spike_set.h"
+#include "rules/severity.h"
 
 enum {
     MANY = 20,          /* announced spikes: so that the longest 15% are several */
@@ -22,14 +23,15 @@ static double announced_seconds(const Spike *spike, double usual) {
     return spike->excess > OVERLONG * usual ? usual : spike->excess;
 }
 
-/* It has its own data to cache and its own kernels to compile. */
-static bool is_first_evaluation(const SpikeSet *announced, guint m) {
-    const Series *series = announced->series;
-    for (guint i = 1; m == 0 && i < spike_set_at(announced, 0)->index; i++) {
+/* The first has its own data to cache and its own kernels to compile, within reason. */
+static bool warms_up(const SpikeSet *evaluations) {
+    const Series *series = evaluations->series;
+    const Spike *first = spike_set_at(evaluations, 0);
+    for (guint i = 1; i < first->index; i++) {
         if (series->heard[i] & HEARD_EVALUATION)
             return false;
     }
-    return m == 0;
+    return first->excess < CRITICAL_SHARE * intervals_total_seconds(series->timeline->steps);
 }
 
 /* The timestamp of its result, or of a save after that, shows when the evaluation was over. */
@@ -111,8 +113,8 @@ static void claim_announced(const Series *series, Ledger *ledger, uint8_t heard,
         const Spike *spike = spike_set_at(&announced, m);
         double seconds = announced_seconds(spike, usual);
         if (evaluates)
-            seconds = evaluation_seconds(
-                series, spike, is_first_evaluation(&announced, m) ? spike->excess : seconds);
+            seconds = evaluation_seconds(series, spike,
+                                         m == 0 && warms_up(&announced) ? spike->excess : seconds);
         ledger_claim_spike(ledger, owner, spike, seconds, 1);
         if (pattern)
             series_note_slow(series, pattern, spike->index);

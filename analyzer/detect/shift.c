@@ -3,8 +3,9 @@
 
 enum {
     INTERVALS_A_CHANGE = 30, /* of a schedule, at the least */
-    MANY_SPELLS = 3,
-    LONGEST_CLUSTER = 30, /* intervals */
+    INTERVALS_A_SCALE = 2,   /* a size that changes faster evens out within any spell */
+    MANY_SPELLS = 3,         /* fewer are a change that came and went */
+    LONGEST_CLUSTER = 30,    /* intervals */
 };
 
 static const double RECOVERED = 0.25; /* of a spell's excess: with less left, it is over */
@@ -60,6 +61,7 @@ static void note_schedule(const Series *series, Pattern *pattern) {
     }
     bool is_rare = changes <= 1 + series->count / INTERVALS_A_CHANGE;
     bool is_chance = pattern->figures.count >= MANY_SPELLS &&
+                     changes <= series->count / INTERVALS_A_SCALE &&
                      pattern->figures.slow_pace < MILD * pattern->figures.healthy_pace;
     const Mark *cause = is_rare ? near : is_chance ? last : NULL;
     if (cause) {

@@ -29,6 +29,7 @@ typedef struct {
     uint32_t first_record, last_record, line;
     guint first_interval, end_interval; /* its part of BarLog.intervals */
     double seconds;
+    double usual_tick;         /* the median seconds of one count */
     double validation_seconds; /* what Keras's closing frame adds for validation */
     double start_clock;        /* NAN without timestamps */
     bool loss_within;          /* a line gave a loss while it advanced */

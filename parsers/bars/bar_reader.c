@@ -81,7 +81,7 @@ static OpenBar *bar_for(BarReader *reader, const Drawing *drawing, uint32_t line
         if (!open_bar_is_succeeded(open, &own, lexicon))
             return open;
         origin = open_bar_next_origin(open, drawing, lexicon);
-        rival = open->latest.count < open->bar.total ? open->latest : open->rival;
+        rival = open_bar_next_rival(open);
         close_bar(reader, open);
         break;
     }

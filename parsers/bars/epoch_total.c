@@ -20,18 +20,17 @@ static void note_by_closing_frames(const BarLog *log, Timeline *timeline) {
 
 /* A bar of epochs around the steps times each epoch whole, with its validation. */
 static void note_by_bar_of_epochs(const BarLog *log, Timeline *timeline) {
-    Mean epoch = {0};
-    for (guint i = 0; i < log->bars->len; i++) {
-        const Bar *bar = bar_at(log, i);
-        if (bar->purpose == BAR_EPOCHS && bar->count > 0)
-            mean_add(&epoch, bar->seconds / bar->count, bar->count);
+    g_autoptr(GArray) epochs = values_new();
+    for (guint b = 0; b < log->bars->len; b++) {
+        if (bar_at(log, b)->purpose == BAR_EPOCHS)
+            values_add(epochs, bar_at(log, b)->usual_tick);
     }
-    if (epoch.weight == 0 || timeline->epoch_total > 0)
-        return;
+    double epoch = quantile_of(epochs, 0.5);
     double line = intervals_total_seconds(timeline->steps) / timeline->steps->len;
     double of_steps = timeline_epoch_seconds(timeline);
-    if (mean_of(epoch) > fmax(line, of_steps) && !(mean_of(epoch) > MOST_BEYOND_STEPS * of_steps))
-        timeline->epoch_total = mean_of(epoch);
+    if (!(timeline->epoch_total > 0) && epoch > fmax(line, of_steps) &&
+        !(epoch > MOST_BEYOND_STEPS * of_steps))
+        timeline->epoch_total = epoch;
 }
 
 void bars_note_epoch_total(const BarLog *log, Timeline *timeline) {

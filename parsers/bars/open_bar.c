@@ -8,6 +8,7 @@ enum {
     RANK_SKEW_STEPS = 3,      /* ranks that share a file draw the same bar a little out of step */
     RIVAL_STEPS = 3,          /* from one frame of another job's bar to its next */
     RIVAL_RECORDS = 256,      /* between those; after a longer silence that job has ended */
+    TICKS_FOR_MEDIAN = 256,   /* a bar of epochs seldom has more */
     SETTLED_COUNTS = 2,       /* a bar that is used again opens with the label that it had */
     COUNTS_TO_TELL = 16,      /* by then, no other counter is level with the bar's by chance */
     LINES_BETWEEN_BARS = 2,   /* a bar is drawn again sooner */
@@ -111,6 +112,12 @@ bool open_bar_has_rival_in(const OpenBar *open, const Drawing *drawing) {
            lies_beside(frame, &open->rival) && frame->elapsed >= open->rival.elapsed &&
            !lies_beside(frame, &open->latest) &&
            fabsf(frame->elapsed - open->latest.elapsed) >= LEAST_SHARED_CLOCK;
+}
+
+/* A bar that is drawn seldom could leap to the same count by itself. */
+Frame open_bar_next_rival(const OpenBar *open) {
+    bool is_dense = (int64_t)open->counts * RIVAL_STEPS >= open->latest.count;
+    return is_dense && open->latest.count < open->bar.total ? open->latest : open->rival;
 }
 
 /* Lightning 1.6 gives its bar the next epoch's label and sets its count back, but not its clock. */
@@ -263,6 +270,16 @@ static float fraction_of_total(const BarFrames *bar) {
     return fminf(fmaxf(last->eta / pace - (float)(bar->total - last->count), 0), 1);
 }
 
+static double usual_tick(const Bar *bar, const GArray *intervals) {
+    g_autoptr(GArray) ticks = values_new();
+    for (guint i = bar->first_interval;
+         i < MIN(bar->end_interval, bar->first_interval + TICKS_FOR_MEDIAN); i++) {
+        const Interval *interval = &g_array_index(intervals, Interval, i);
+        values_add(ticks, (double)interval->seconds / interval->steps);
+    }
+    return quantile_of(ticks, 0.5);
+}
+
 void open_bar_finish(OpenBar *open, Lexicon lexicon, double misfit[SMOOTHING_COUNT],
                      GArray *intervals) {
     Bar *bar = &open->bar;
@@ -280,6 +297,7 @@ void open_bar_finish(OpenBar *open, Lexicon lexicon, double misfit[SMOOTHING_COU
     bar->end_interval = intervals->len;
     for (guint i = bar->first_interval; i < bar->end_interval; i++)
         bar->seconds += g_array_index(intervals, Interval, i).seconds;
+    bar->usual_tick = usual_tick(bar, intervals);
     bar->clocks_agree = bar->basis == BASIS_BAR_RATE || mean_fits_clock(&open->latest);
     if (open->timing.running_mean && !open->timing.closed && bar->seconds > 0)
         divide_closing_time(bar, open->latest, intervals);

@@ -31,6 +31,7 @@ bool open_bar_is_succeeded(const OpenBar *open, const Drawing *drawing, Lexicon 
 bool open_bar_has_rival_in(const OpenBar *open, const Drawing *drawing);
 
 /* For the bar that succeeds this one with `drawing`. */
+Frame open_bar_next_rival(const OpenBar *open);
 float open_bar_next_origin(const OpenBar *open, const Drawing *drawing, Lexicon lexicon);
 
 /* The drawing as this bar would show it with a clock of its own. */

@@ -110,9 +110,7 @@ static void complete(const Counter *counter, Count *count) {
         count->step = last->step + plan->stride;
         count->quantum = 1;
     }
-    /* Printed modulo the total, an epoch's last step is 0. */
-    if (count->step == 0 && last->step + plan->stride == count->total && !count->hearsay &&
-        count->epoch == last->epoch)
+    if (plan->wraps && count->step == 0 && count->epoch == last->epoch)
         count->step = count->total;
     /* Another line's epoch counts where the counter starts over, or, if it never does, upwards. */
     bool starts_over = count->step <= last->step || count->restarts != last->restarts;

@@ -9,6 +9,7 @@ typedef struct {
     bool zero_based;  /* the first step is numbered 0 */
     bool has_epochs;
     bool resets;         /* it starts over with each epoch */
+    bool wraps;          /* printed modulo the total, an epoch's last step is 0 */
     bool runs_on;        /* it has been seen not to */
     bool false_starts;   /* what looks like a start of the job comes with most lines */
     bool evenly_spaced;  /* so a rounded value can be made exact */

@@ -6,11 +6,11 @@ enum {
     LEAST_ALTERNATIONS = 4, /* fewer changes of the total are restarts with other settings */
     LEAST_TURNS_TO_RUN_ON =
         3, /* a paste may show fewer epochs' ends with its counter rising by chance */
-    MOST_FALLS_AN_EPOCH = 3, /* the first to reach an epoch's end is not yet known for one */
     LEAST_FALSE_STARTS = 3,  /* a job may well be resumed once or twice */
     LEAST_OFFSET_STRIDE = 5, /* 19, 39, 59 count from 0; 1, 3, 5 need not */
 };
 
+static const double OFTEN_SHORT = 1.0 / 3; /* of its falls; a job finishes more epochs than that */
 static const double EVEN_SHARE = 0.97;
 static const double SURE_LENGTH = 0.1; /* the share of an epoch that may pass after its last line */
 
@@ -64,12 +64,20 @@ static bool is_evenly_spaced(const Count *counts, guint count, double stride) {
     return agreeing >= EVEN_SHARE * rounded;
 }
 
+static bool often_falls_short(const Count *counts, guint count, double peak) {
+    Mean is_short = {0};
+    for (guint i = 1; i < count; i++) {
+        if (counts[i].step < counts[i - 1].step)
+            mean_add(&is_short, counts[i - 1].step < (1 - SURE_LENGTH) * peak, 1);
+    }
+    return mean_of(is_short) > OFTEN_SHORT;
+}
+
 static void study_epochs(CounterPlan *plan, const Count *counts, guint count) {
     g_autoptr(GArray) peaks = values_new();
     g_autoptr(GArray) troughs = values_new();
     g_autoptr(GArray) totals = values_new();
     guint turns = 0; /* of the epoch, with the counter rising */
-    guint falls = 0;
     double last_peak = NAN;
     double highest = 0;
     for (guint i = 1; i < count; i++) {
@@ -90,15 +98,14 @@ static void study_epochs(CounterPlan *plan, const Count *counts, guint count) {
             values_add(troughs, counts[i].step);
         }
         last_peak = before->step;
-        falls++;
     }
     /* Lines that are rarer than epochs may rise across them by chance. */
     bool falls_often = peaks->len >= (totals->len > 1 ? turns / 4 : turns);
     plan->peak = quantile_of(peaks, 0.5);
-    /* A bare counter shows no epochs if the job gets past their end, or mostly stops short of it.
+    /* A bare counter shows no epochs if the job gets past their end, or often stops short of it.
      */
     bool only_restarts = !plan->has_epochs && isnan(counts[0].total) &&
-                         (highest > 2 * plan->peak || falls > MOST_FALLS_AN_EPOCH * peaks->len);
+                         (highest > 2 * plan->peak || often_falls_short(counts, count, plan->peak));
     plan->resets = peaks->len > 0 && !only_restarts && (falls_often || counts[count - 1].hearsay);
     plan->runs_on = !plan->resets && turns >= LEAST_TURNS_TO_RUN_ON;
     plan->has_epochs |= plan->resets;
@@ -128,6 +135,18 @@ static double length_by_stride(const CounterPlan *plan, const Count *counts, gui
     return lengths->len >= LEAST_TURNS_TO_RUN_ON && elsewhere * 3 > lengths->len && agree
                ? quantile_of(lengths, 0.5)
                : 0;
+}
+
+static bool wraps_at_total(const CounterPlan *plan, const Count *counts, guint count) {
+    Mean closes = {0};
+    for (guint i = 1; i < count; i++) {
+        if (counts[i].step == 0 && !counts[i].hearsay)
+            mean_add(&closes,
+                     counts[i].epoch == counts[i - 1].epoch &&
+                         counts[i - 1].step + plan->stride == counts[i].total,
+                     1);
+    }
+    return counts[0].step > 0 && mean_of(closes) > 0.5;
 }
 
 static bool has_false_starts(const CounterPlan *plan, const Count *counts, guint count) {
@@ -174,6 +193,7 @@ CounterPlan counter_study(const Count *all, guint all_count, bool may_reset) {
         one_short += fmod(counts[i].step + 1, plan.stride) == 0;
     }
     plan.zero_based |= plan.stride >= LEAST_OFFSET_STRIDE && one_short == count;
+    plan.wraps = wraps_at_total(&plan, counts, count);
     if (may_reset)
         study_epochs(&plan, counts, count);
     plan.sure_length = plan.resets ? length_by_stride(&plan, counts, count) : 0;

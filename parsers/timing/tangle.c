@@ -14,7 +14,7 @@ static guint count_returns(const Count *counts, guint count, double stride) {
     guint returns = 0;
     for (guint i = 2; i < count; i++) {
         const Count *other = &counts[i - 1];
-        bool turned = !counts[i].hearsay && counts[i].epoch > counts[i - 2].epoch;
+        bool turned = counts[i].epoch > counts[i - 2].epoch;
         returns += !turned && counts[i].step == counts[i - 2].step + stride &&
                    fabs(counts[i].step - other->step) >= FAR_OFF * stride &&
                    fabs(counts[i - 2].step - other->step) >= FAR_OFF * stride &&

@@ -337,6 +337,6 @@ def test_a_validation_within_a_bars_last_step_is_an_evaluation():
 
 def test_a_bar_of_epochs_times_them_with_their_validation():
     text = "".join(bar(100, 0.5, "Training: ", epoch) + bar(50, 0.3, "Validating: ")
-                   + f"Epochs: {epoch}0%|#| {epoch}/10 [{epoch * 65 // 60:02}:{epoch * 65 % 60:02}"
-                   "<03:00, 65.00s/it]\n" for epoch in EPOCHS)
+                   + f"Epochs: {epoch}0%|#| {epoch}/10 [{epoch * 65 // 60 + 4 * (epoch > 4):02}:"
+                   f"{epoch * 65 % 60:02}<03:00, 65.00s/it]\n" for epoch in EPOCHS)
     assert only_run(write("a.log", text))["epoch_seconds"] == pytest.approx(65, rel=0.03)

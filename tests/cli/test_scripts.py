@@ -233,7 +233,7 @@ def test_a_ratio_is_no_time():
     assert "no step times" in run(write("a.log", text), status=2).stderr
 
 
-def test_a_bare_counter_that_mostly_stops_short_has_no_epochs():
+def test_a_bare_counter_that_often_stops_short_has_no_epochs():
     text = "".join(f"{at(step, 900 * start)} batch {step} loss {loss(step)}\n"
                    for start, last in enumerate([300, 300, 300, 40, 300, 90, 20, 300, 150, 60, 70])
                    for step in range(5, last + 1, 5))
@@ -314,3 +314,24 @@ def test_a_longer_kind_of_evaluation_is_no_stall():
     text = logs.stamped_log(seconds, 6000, lambda step: step % 100 == 1 and (
         "Generating sample texts" if step % 500 == 1 else "Evaluating"))
     assert serious(only_run(write("a.log", text))) == []
+
+
+def test_an_epoch_that_is_run_again_from_0_is_no_stall():
+    def line(step, epoch, later=0):
+        return f"{at(step, later)} Epoch: [{epoch}][{step % EPOCH}/{EPOCH}] loss {loss(step)}\n"
+
+    text = "".join(line(step, step // EPOCH) for step in range(0, 3 * EPOCH, 10))
+    text += "".join(line(step, step // EPOCH, 2000) for step in range(2 * EPOCH, STEPS, 10))
+    assert serious(only_run(write("a.log", text))) == []
+
+
+def test_sizes_that_change_at_every_step_explain_no_spells():
+    seconds = logs.times(8000, extra=lambda step: 0.15 * (step // 800 % 3 == 2))
+    text = logs.stamped_log(seconds, 8000, suffix=lambda step: f" bsz={60 + step * step % 13}")
+    assert only_fault(write("a.log", text))["pattern"] == "shift"
+
+
+def test_a_first_evaluation_that_takes_most_of_the_run_is_a_stall():
+    seconds = logs.times(4000, extra=lambda step: 10 * (step % 500 == 251) + 3000 * (step == 251))
+    text = logs.stamped_log(seconds, 4000, lambda step: step % 500 == 251 and "Evaluating")
+    assert only_fault(write("a.log", text))["pattern"] == "stall"

@@ -37,3 +37,17 @@ def test_the_bar_of_one_job_is_followed():
     found = only_run(merged(frame, 500, 1, 17))
     assert found["step_seconds"] == pytest.approx(PACE, rel=0.03)
     assert (found["figures"]["last_step"] <= 2 * EPOCH, serious(found)) == (True, [])
+
+
+def test_one_job_whose_bars_end_short_keeps_its_slow_frames():
+    text = "".join(f"\rEpoch {epoch}: 1%|#| {step}/391 [%02d:%02d<01:00, 2.00it/s]"
+                   % divmod(step / 2 + 900 * (epoch == 5 and step == 300), 60)
+                   for epoch in range(10) for step in range(0, 391, 100))
+    assert [fault["pattern"] for fault in serious(only_run(write("a.log", text)))] == ["stall"]
+
+
+def test_lines_that_fall_anywhere_in_an_epoch_are_one_job():
+    text = "".join(f"Epoch {step // 391 + 1}/60\n" * (step % 391 < 200) +
+                   f"{logs.stamp(step * PACE)} batch {step % 391} loss {1 / step:.6f}\n"
+                   for step in range(200, 23000, 200))
+    assert only_run(write("a.log", text))["epoch_seconds"] == pytest.approx(391 * PACE, rel=0.05)
