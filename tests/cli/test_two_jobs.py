@@ -40,7 +40,7 @@ def test_the_bar_of_one_job_is_followed():
 
 
 def test_one_job_whose_bars_end_short_keeps_its_slow_frames():
-    text = "".join(f"\rEpoch {epoch}: 1%|#| {step}/391 [%02d:%02d<01:00, 2.00it/s]"
+    text = "".join(f"\rEpoch {epoch}: 1%%|#| {step}/391 [%02d:%02d<01:00, 2.00it/s]"
                    % divmod(step / 2 + 900 * (epoch == 5 and step == 300), 60)
                    for epoch in range(10) for step in range(0, 391, 100))
     assert [fault["pattern"] for fault in serious(only_run(write("a.log", text)))] == ["stall"]
