@@ -59,7 +59,7 @@ static double pace_of_spell(const Series *series, const Attempt *attempt, guint 
     g_array_set_size(paces, 0);
     for (guint i = from; i < from + length;
          i = length <= SHORT_SPELL ? i + 1 : series_next_sample(series, i))
-        values_add(paces, series_healthy_part(series, attempt, i) / series_ramp(series, i));
+        values_add(paces, series_flat_pace(series, attempt, i));
     return quantile_of(paces, 0.5);
 }
 

@@ -118,6 +118,11 @@ static inline double series_healthy_part(const Series *series, const Attempt *at
     return series->pace[i] * attempt->healthy / series->level[i];
 }
 
+/* The same with the ramp taken off too, so that one part of an epoch compares with another. */
+static inline double series_flat_pace(const Series *series, const Attempt *attempt, guint i) {
+    return series_healthy_part(series, attempt, i) / series_ramp(series, i);
+}
+
 static inline bool series_is_healthy_at(const Series *series, const Attempt *attempt, guint i) {
     const double margin = 1.1; /* the foot of a ramp or drift is as good as healthy */
     return series->level[i] * series_ramp(series, i) <= margin * attempt->healthy;

@@ -14,16 +14,13 @@ enum {
 static const double LEAST_ERRORS = 3;  /* the best of ten spells is 1.5 ahead by chance */
 static const double MUCH_SLACK = 0.07; /* of the run: a warning's share, and a margin for error */
 
-static double pace_at(const Series *series, const Attempt *attempt, guint i) {
-    return series_healthy_part(series, attempt, i) / series_ramp(series, i);
-}
-
 /* The factor by which noise or rounding may part two spells of that many intervals. */
 static double by_chance(const Series *series, const Attempt *attempt, double length) {
     Mean variance = {0};
     g_autoptr(GArray) ticks = values_new();
     for (guint i = attempt->from + 1; i < attempt->to; i = series_next_sample(series, i)) {
-        double change = log(pace_at(series, attempt, i) / pace_at(series, attempt, i - 1));
+        double change =
+            log(series_flat_pace(series, attempt, i) / series_flat_pace(series, attempt, i - 1));
         mean_add(&variance, change * change / 2, 1);
         values_add(ticks, series->at[i].resolution / series->at[i].seconds);
     }
@@ -34,7 +31,7 @@ static double by_chance(const Series *series, const Attempt *attempt, double len
 static double median_between(const Series *series, const Attempt *attempt, guint from, guint to) {
     g_autoptr(GArray) paces = values_new();
     for (guint i = from; i < to; i = series_next_sample(series, i))
-        values_add(paces, pace_at(series, attempt, i));
+        values_add(paces, series_flat_pace(series, attempt, i));
     return quantile_of(paces, 0.5);
 }
 
@@ -49,7 +46,7 @@ static double seconds_behind(const Series *series, const Attempt *attempt) {
         guint to = attempt->from + (guint)(count * (s + 1) / spells);
         Mean pace = {0};
         for (guint i = from; i < to; i++)
-            mean_add(&pace, pace_at(series, attempt, i), series_span(series, i));
+            mean_add(&pace, series_flat_pace(series, attempt, i), series_span(series, i));
         /* A mean that a few fast steps pull down is no pace that the run held. */
         best = fmin(best, fmax(mean_of(pace), median_between(series, attempt, from, to)));
         from = to;

@@ -25,11 +25,12 @@ static void note_by_bar_of_epochs(const BarLog *log, Timeline *timeline) {
         if (bar_at(log, b)->purpose == BAR_EPOCHS)
             values_add(epochs, bar_at(log, b)->usual_tick);
     }
+    if (epochs->len == 0 || timeline->epoch_total > 0)
+        return;
     double epoch = quantile_of(epochs, 0.5);
     double line = intervals_total_seconds(timeline->steps) / timeline->steps->len;
     double of_steps = timeline_epoch_seconds(timeline);
-    if (!(timeline->epoch_total > 0) && epoch > fmax(line, of_steps) &&
-        !(epoch > MOST_BEYOND_STEPS * of_steps))
+    if (epoch > fmax(line, of_steps) && !(epoch > MOST_BEYOND_STEPS * of_steps))
         timeline->epoch_total = epoch;
 }
 

@@ -170,6 +170,7 @@ static void study_data(LinePlan *plan, const Head *head) {
     double wall =
         head->witnesses[FIELD_CLOCK].belief > 0 ? head->witnesses[FIELD_CLOCK].pace.mean : INFINITY;
     double one_step = plan->timer == FIELD_LAST ? median_value(head, FIELD_LAST) : NAN;
+    plan->data_is_a_copy = data_is_a_copy(head, plan->timer);
     plan->parts_span_lines = plan->timer == FIELD_INTERVAL ||
                              median_value(head, FIELD_DATA) > AGREEMENT * fmax(wall, one_step);
     for (guint i = 0; plan->timer == FIELD_LAST && plan->stride == 1 && i < head->count; i++) {
@@ -260,7 +261,6 @@ bool line_plan_make(LinePlan *plan, const Progression *progression, Reading *rea
     else if (is_patched_together(plan, progression))
         plan->has_clock = false;
     study_data(plan, &head);
-    plan->data_is_a_copy = data_is_a_copy(&head, plan->timer);
     for (guint i = 0; i < head.count; i++)
         line_plan_apply(plan, &readings[i], &progression->at[i]);
     study_quanta(plan, &head);

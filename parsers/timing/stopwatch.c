@@ -8,8 +8,9 @@ enum {
     LONGEST_GAP = 7 * SECONDS_PER_DAY, /* a longer one is a job resumed, or a clock that was set */
     LONGEST_START = 3600, /* seconds; and so many laps, for a clock to have begun before the job */
     SLOWEST_START = 100,
-    LONGEST_TURN = 2, /* epochs' time, from one epoch to the next */
-    LONGEST_LEAP = 2  /* epochs, where each has a line: further, and a checkpoint was loaded */
+    LONGEST_BREAK = 3600, /* seconds, from one epoch to the next */
+    LONGEST_TURN = 2,     /* the same, in epochs' time */
+    LONGEST_LEAP = 2      /* epochs, where each has a line: further, and a checkpoint was loaded */
 };
 
 /* Some steps and the time that they took. `seconds` is NAN if the reading does not tell. */
@@ -133,8 +134,10 @@ static Lap by_elapsed(const Stopwatch *watch, const Reading *reading, Position p
 /* A running mean of the data time covers the steps between the lines, and the last figure does not.
  */
 static Lap with_mean_data(Stopwatch *watch, const Reading *reading, Position position, Lap lap) {
+    if (watch->plan->stride == 1)
+        return lap;
     Lap by_mean = by_running_mean(watch, reading, position);
-    if (watch->plan->stride > 1 && by_mean.steps <= lap.steps)
+    if (by_mean.steps <= lap.steps)
         lap.data_seconds = by_mean.data_seconds;
     return lap;
 }
@@ -196,7 +199,7 @@ static bool may_be_another_run(const Stopwatch *watch, const Reading *reading, P
                                double gap) {
     double epoch = last_interval(watch).epoch_step * last_pace(watch);
     return position.flags & STARTS_EPOCH && !reading_has(reading, FIELD_EPOCH) && epoch > 0 &&
-           gap > fmax(LONGEST_START, LONGEST_TURN * epoch);
+           gap > fmax(LONGEST_BREAK, LONGEST_TURN * epoch);
 }
 
 static Lap by_timestamps(const Stopwatch *watch, const Reading *reading, Position position) {

@@ -16,6 +16,14 @@ def timer_log(seconds, every=1, prefix=""):
                    for step, took in enumerate(seconds, 1) if step % every == 0)
 
 
+def loss(step):
+    return f"{2 / (1 + step / 300) + random.Random(step).random() / 20:.4f}"
+
+
+def mm_ss(seconds):
+    return "%02d:%02d" % divmod(seconds, 60)
+
+
 def stamp(seconds, start=START):
     return (start + timedelta(seconds=seconds)).isoformat(" ", "milliseconds")
 
@@ -53,6 +61,6 @@ def tqdm_log(seconds, model, label="", smoothing=0.3):
         average += (took - average) * (1 if model == "old" and count == 1 else smoothing)
         pace = elapsed / count if model == "mean" else average / weight
         rate = f"{pace:.2f}s/it" if pace > 1 and model != "mean" else f"{1 / pace:.2f}it/s"
-        clocks = ("%02d:%02d" % divmod(t, 60) for t in (elapsed, pace * (len(seconds) - count)))
+        clocks = (mm_ss(t) for t in (elapsed, pace * (len(seconds) - count)))
         frames.append(f"\r{label}  1%|#| {count}/{len(seconds)} [{'<'.join(clocks)}, {rate}]")
     return "".join(frames)

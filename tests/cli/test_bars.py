@@ -15,7 +15,7 @@ def bar(count, pace, label="", seed=1):
 
 def closed(count, pace, label="", postfix=""):
     """Only the closing frame, as a notebook keeps it."""
-    clock = "%02d:%02d" % divmod(count * pace, 60)
+    clock = logs.mm_ss(count * pace)
     return f"{label}100%|##| {count}/{count} [{clock}<00:00, {1 / pace:.2f}it/s{postfix}]\n"
 
 

@@ -10,6 +10,7 @@ import pytest
 
 import logs
 from conftest import only_fault, only_run, prose, run, write
+from logs import loss
 
 PACE, EPOCH = 0.25, 500
 SECONDS = logs.times(2000, pace=PACE)
@@ -24,10 +25,6 @@ def lines(line, every=10, after_epoch=lambda epoch: ""):
         text += line(step, epoch + 1, within + 1) + "\n"
         text += after_epoch(epoch + 1) if step % EPOCH == 0 else ""
     return text
-
-
-def loss(step):
-    return f"{2 / (1 + step / 300) + random.Random(step).random() / 20:.4f}"
 
 
 def since(step, steps=10):

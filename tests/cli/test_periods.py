@@ -25,7 +25,7 @@ def drawn_bar(seconds, least_gap=0.1, drawn=lambda count: True):
             steps = 0.3 * (count - last_count) + 0.7 * steps
             took = 0.3 * (elapsed - last_time) + 0.7 * took
             rate = f"{took / steps:.2f}s/it" if took > steps else f"{steps / took:.2f}it/s"
-            clock = "%02d:%02d" % divmod(elapsed, 60)
+            clock = logs.mm_ss(elapsed)
             frames.append(f"\r  1%|#| {count}/{len(seconds)} [{clock}<00:00, {rate}]")
             last_count, last_time = count, elapsed
     return "".join(frames)

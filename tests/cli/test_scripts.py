@@ -8,6 +8,7 @@ import pytest
 
 import logs
 from conftest import only_fault, only_run, run, serious, write
+from logs import loss, mm_ss
 
 PACE, EPOCH, EPOCHS = 0.5, 400, 8
 STEPS = EPOCH * EPOCHS
@@ -25,10 +26,6 @@ def lines(line, every=20, after_epoch=lambda epoch: ""):
     return text
 
 
-def loss(step):
-    return f"{2 / (1 + step / 300) + random.Random(step).random() / 20:.4f}"
-
-
 def mean(step, steps):
     return (CLOCK[step] - CLOCK[step - steps]) / steps
 
@@ -39,10 +36,6 @@ def at(step, later=0):
 
 def hms(seconds):
     return timedelta(seconds=int(seconds))
-
-
-def mm_ss(seconds):
-    return "%02d:%02d" % divmod(seconds, 60)
 
 
 def minutes_and_seconds(seconds):

@@ -31,7 +31,7 @@ def test_the_lines_of_one_job_are_followed(later):
 
 def test_the_bar_of_one_job_is_followed():
     def frame(step, seconds, _):
-        clock = "%02d:%02d" % divmod(seconds, 60)
+        clock = logs.mm_ss(seconds)
         return f"\rtrain: 1%|#| {step}/{EPOCH} [{clock}<01:00, {1 / PACE:.2f}it/s]"
 
     found = only_run(merged(frame, 500, 1, 17))
